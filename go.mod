@@ -1,0 +1,3 @@
+module github.com/gosql/gosql
+
+go 1.27

@@ -1,0 +1,37 @@
+package memory
+
+import "unsafe"
+
+const hugePage = 2 << 20
+
+// Make is make([]T, n) for large arrays of plain values. It asks for huge
+// pages, which spare a hash table most of its page faults and TLB misses.
+func Make[T any](n int) []T {
+	values := make([]T, n)
+	if size := uintptr(n) * unsafe.Sizeof(values[0]); size >= hugePage {
+		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), size))
+	}
+	return values
+}
+
+// Extend returns values lengthened to n with zeros, in place if there is room.
+func Extend[T any](values []T, n int) []T {
+	if n <= len(values) {
+		return values
+	}
+	if n <= cap(values) {
+		clear(values[len(values):n])
+		return values[:n]
+	}
+	longer := Make[T](max(n, 2*cap(values)))
+	copy(longer, values)
+	return longer[:n]
+}
+
+// Resize returns a buffer of n values with any content, reusing buffer if it has room.
+func Resize[T any](buffer []T, n int) []T {
+	if n <= cap(buffer) && buffer != nil {
+		return buffer[:n]
+	}
+	return Make[T](max(n, 2*cap(buffer)))[:n]
+}
