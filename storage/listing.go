@@ -1,0 +1,88 @@
+package storage
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/gosql/gosql/internal/sqlerr"
+)
+
+// ListInput returns the files that Spark's textFile reads for a comma-separated
+// list of files, folders and globs. A folder inside a listed folder is an error.
+func ListInput(ctx context.Context, paths string) ([]FileInfo, error) {
+	return list(ctx, splitOutsideBraces(paths), hiddenFromInput, func(folder FileInfo) error {
+		return fmt.Errorf("%s is a folder inside an input folder; name its files with a glob such as /*", folder.Path)
+	})
+}
+
+// ListTable returns the files that Spark SQL reads for files, folders and globs.
+// A folder inside a listed folder is left out, as in Spark; a partition folder is refused.
+func ListTable(ctx context.Context, paths ...string) ([]FileInfo, error) {
+	return list(ctx, paths, hiddenFromTable, func(folder FileInfo) error {
+		if strings.Contains(path.Base(folder.Path), "=") {
+			return sqlerr.Unsupported("partition folders such as %s", folder.Path)
+		}
+		return nil
+	})
+}
+
+func hiddenFromInput(info FileInfo) bool {
+	name := path.Base(info.Path)
+	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")
+}
+
+func hiddenFromTable(info FileInfo) bool {
+	name := path.Base(info.Path)
+	isPartition := strings.HasPrefix(name, "_") && strings.Contains(name, "=")
+	return hiddenFromInput(info) && !isPartition || strings.HasSuffix(name, "._COPYING_")
+}
+
+func list(ctx context.Context, patterns []string, hidden func(FileInfo) bool, subfolder func(FileInfo) error) ([]FileInfo, error) {
+	var listed []FileInfo
+	for _, pattern := range patterns {
+		files, matches, err := glob(ctx, pattern)
+		if err != nil {
+			return nil, err
+		}
+		found := false
+		for _, match := range matches {
+			// A hidden folder that is named outright is read: it cannot be there by accident.
+			if hidden(match) && (!match.IsDir || isGlob(path.Base(pattern))) {
+				continue
+			}
+			found = true
+			if !match.IsDir {
+				listed = append(listed, match)
+				continue
+			}
+			entries, err := files.List(ctx, match.Path)
+			if err != nil {
+				return nil, err
+			}
+			for _, entry := range entries {
+				switch {
+				case hidden(entry):
+				case !entry.IsDir:
+					listed = append(listed, entry)
+				default:
+					if err := subfolder(entry); err != nil {
+						return nil, err
+					}
+				}
+			}
+		}
+		if !found {
+			return nil, errNotFound(pattern, len(matches) > 0)
+		}
+	}
+	return listed, nil
+}
+
+func errNotFound(pattern string, hidden bool) error {
+	if hidden {
+		return sqlerr.New("PATH_NOT_FOUND", "Path does not exist: %s. Files whose names begin with _ or . are hidden.", pattern)
+	}
+	return sqlerr.New("PATH_NOT_FOUND", "Path does not exist: %s.", pattern)
+}

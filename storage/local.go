@@ -1,0 +1,119 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// localBlockSize is what Hadoop reports for a local file, and so bounds Spark's splits.
+const localBlockSize = 32 << 20
+
+type localFileSystem struct{}
+
+func resolveLocal(path string) (FileSystem, string, error) {
+	absolute, err := filepath.Abs(path)
+	return localFileSystem{}, filepath.ToSlash(absolute), err
+}
+
+// resolveFileURL takes the path as written, as Hadoop does: %20 is no space.
+func resolveFileURL(url string) (FileSystem, string, error) {
+	path := url[len("file:"):]
+	if rest, hasHost := strings.CutPrefix(path, "//"); hasHost {
+		host, rest, _ := strings.Cut(rest, "/")
+		if host != "" && host != "localhost" {
+			return nil, "", fmt.Errorf("%s names the host %q; a local URL begins with file:///", url, host)
+		}
+		path = "/" + rest
+	}
+	return resolveLocal(path)
+}
+
+func localInfo(path string, info fs.FileInfo) FileInfo {
+	return FileInfo{
+		Path: path, Size: info.Size(), ModTime: info.ModTime().UnixNano(), ID: localID(info),
+		BlockSize: localBlockSize, IsDir: info.IsDir(),
+	}
+}
+
+func (localFileSystem) Stat(_ context.Context, path string) (FileInfo, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return FileInfo{}, err
+	}
+	if !info.IsDir() && !info.Mode().IsRegular() {
+		// A pipe reports no size, and would read as an empty file.
+		return FileInfo{}, fmt.Errorf("%s is a pipe, socket or device, not a file", path)
+	}
+	return localInfo(path, info), nil
+}
+
+func (l localFileSystem) List(ctx context.Context, folder string) ([]FileInfo, error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
+	infos := make([]FileInfo, 0, len(entries))
+	for _, entry := range entries {
+		path := join(folder, entry.Name())
+		info, err := os.Stat(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist): // Deleted meanwhile, or a broken link.
+		case err != nil:
+			return nil, err
+		case info.IsDir() || info.Mode().IsRegular():
+			infos = append(infos, localInfo(path, info))
+		}
+	}
+	return infos, ctx.Err()
+}
+
+func (localFileSystem) Open(_ context.Context, listed FileInfo) (File, error) {
+	file, err := os.Open(listed.Path)
+	if err != nil {
+		return nil, err
+	}
+	now, err := file.Stat()
+	if err == nil && localInfo(listed.Path, now) != listed {
+		err = &ChangedError{Path: listed.Path}
+	}
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	return &localFile{File: file, size: listed.Size}, nil
+}
+
+type localFile struct {
+	*os.File
+	size int64
+}
+
+// ReadAt tells a file that shrank while open from one that ends.
+func (f *localFile) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := f.File.ReadAt(p, offset)
+	if err == io.EOF && offset+int64(n) < f.size {
+		err = &ChangedError{Path: f.Name()}
+	}
+	return n, err
+}
+
+func (localFileSystem) Create(_ context.Context, path string) (io.WriteCloser, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+func (localFileSystem) Mkdir(_ context.Context, path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.Mkdir(path, 0o777)
+}
+
+func (localFileSystem) Rename(_ context.Context, from, to string) error { return os.Rename(from, to) }
+
+func (localFileSystem) RemoveAll(_ context.Context, path string) error { return os.RemoveAll(path) }
