@@ -1,0 +1,97 @@
+package decimal
+
+import (
+	"math/big"
+	"math/bits"
+)
+
+// Rounding says where the digits go that a result has no room for.
+type Rounding uint8
+
+// The ways to round.
+const (
+	HalfUp Rounding = iota // ties away from zero
+	Down                   // toward zero
+	Floor
+	Ceiling
+)
+
+// awayFromZero decides for an inexact quotient.
+func (r Rounding) awayFromZero(negative, halfOrMore bool) bool {
+	return r == HalfUp && halfOrMore || r == Floor && negative || r == Ceiling && !negative
+}
+
+// Each function below tries 128 bits and falls back on big integers. It reports
+// false if the result takes more than 127 bits; the caller checks the precision.
+
+// Shift returns a * 10^digits. A negative count rounds.
+func Shift(a Int128, digits int, r Rounding) (Int128, bool) {
+	if 0 <= digits && digits <= maxDigits {
+		return a.MulChecked(powers[digits])
+	}
+	return Div(a, FromInt64(1), digits, r)
+}
+
+// Div returns a * 10^digits / b, for b other than 0.
+func Div(a, b Int128, digits int, r Rounding) (Int128, bool) {
+	if -maxDigits <= digits && digits <= maxDigits {
+		dividend, dividendFits := a.MulChecked(powers[max(digits, 0)])
+		divisor, divisorFits := b.MulChecked(powers[max(-digits, 0)])
+		if x, y := dividend.Abs(), divisor.Abs(); dividendFits && divisorFits && y.Hi == 0 {
+			negative := a.Hi^b.Hi < 0
+			hi, rest := bits.Div64(0, uint64(x.Hi), y.Lo)
+			lo, rest := bits.Div64(rest, x.Lo, y.Lo)
+			quotient := Int128{Lo: lo, Hi: int64(hi)}
+			if rest != 0 && r.awayFromZero(negative, rest >= y.Lo-rest) {
+				quotient = quotient.Add(FromInt64(1))
+			}
+			return quotient.negatedIf(negative), true
+		}
+	}
+	return divBig(a.Big(), b.Big(), digits, r)
+}
+
+// Mul returns a * b * 10^digits, for digits of at most 0.
+func Mul(a, b Int128, digits int) (Int128, bool) {
+	if product, ok := a.MulChecked(b); ok {
+		return Shift(product, digits, HalfUp)
+	}
+	return divBig(new(big.Int).Mul(a.Big(), b.Big()), big.NewInt(1), digits, HalfUp)
+}
+
+// Add returns the sum of a and b, which have scales of their own, at the given scale.
+func Add(a Int128, aScale int, b Int128, bScale, scale int) (Int128, bool) {
+	exact := max(aScale, bScale)
+	x, xFits := a.MulChecked(powers[exact-aScale])
+	y, yFits := b.MulChecked(powers[exact-bScale])
+	if sum, ok := x.AddChecked(y); ok && xFits && yFits {
+		return Shift(sum, scale-exact, HalfUp)
+	}
+	sum := shiftBig(a.Big(), exact-aScale)
+	return divBig(sum.Add(sum, shiftBig(b.Big(), exact-bScale)), big.NewInt(1), scale-exact, HalfUp)
+}
+
+// Rem returns the remainder of a / b, with the sign of a, at the greater of their scales.
+func Rem(a Int128, aScale int, b Int128, bScale int) (Int128, bool) {
+	if x, xFits := a.Int64(); xFits && aScale == bScale {
+		if y, yFits := b.Int64(); yFits {
+			return FromInt64(x % y), true
+		}
+	}
+	dividend := shiftBig(a.Big(), max(bScale-aScale, 0))
+	return FromBig(dividend.Rem(dividend, shiftBig(b.Big(), max(aScale-bScale, 0))))
+}
+
+func shiftBig(n *big.Int, digits int) *big.Int {
+	return n.Mul(n, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(digits)), nil))
+}
+
+func divBig(a, b *big.Int, digits int, r Rounding) (Int128, bool) {
+	sign := a.Sign() * b.Sign()
+	a, b = shiftBig(a, max(digits, 0)), shiftBig(b, max(-digits, 0))
+	quotient, rest := a.QuoRem(a, b, new(big.Int))
+	if rest.Sign() != 0 && r.awayFromZero(sign < 0, rest.Lsh(rest, 1).CmpAbs(b) >= 0) {
+		quotient.Add(quotient, big.NewInt(int64(sign)))
+	}
+	return FromBig(quotient)
+}

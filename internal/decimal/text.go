@@ -1,0 +1,98 @@
+package decimal
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"strconv"
+)
+
+// The ways in which Parse fails.
+var (
+	ErrSyntax = errors.New("not a decimal number")
+	ErrRange  = errors.New("too many digits for a decimal")
+)
+
+// Append writes a, which has the given scale, without an exponent.
+func Append(dst []byte, a Int128, scale int) []byte {
+	if a.Hi < 0 {
+		dst = append(dst, '-')
+	}
+	var buffer [maxDigits + 2]byte
+	var digits []byte
+	if magnitude := a.Abs(); magnitude.Hi == 0 {
+		digits = strconv.AppendUint(buffer[:0], magnitude.Lo, 10)
+	} else {
+		digits = magnitude.Big().Append(buffer[:0], 10)
+	}
+	whole := len(digits) - scale
+	if whole > 0 {
+		dst, digits = append(dst, digits[:whole]...), digits[whole:]
+	} else {
+		dst = append(dst, '0')
+	}
+	if scale > 0 {
+		dst = append(dst, '.')
+	}
+	for range -whole {
+		dst = append(dst, '0')
+	}
+	return append(dst, digits...)
+}
+
+// Parse reads a number such as -1.5e3, and rounds it half up to the given scale.
+func Parse(text []byte, scale int) (Int128, error) {
+	negative := len(text) > 0 && text[0] == '-'
+	if negative || len(text) > 0 && text[0] == '+' {
+		text = text[1:]
+	}
+	exponent := 0
+	if at := bytes.IndexAny(text, "eE"); at >= 0 {
+		n, err := strconv.ParseInt(string(text[at+1:]), 10, 32)
+		if err != nil {
+			return Int128{}, ErrSyntax
+		}
+		text, exponent = text[:at], int(n)
+	}
+	whole, fraction, _ := bytes.Cut(text, []byte{'.'})
+	if len(whole)+len(fraction) == 0 {
+		return Int128{}, ErrSyntax
+	}
+	var value Int128
+	wanted, fits := len(whole)+exponent+scale, true // wanted counts down the digits that the result keeps
+	for _, part := range [][]byte{whole, fraction} {
+		for _, c := range part {
+			switch {
+			case c < '0' || c > '9':
+				return Int128{}, ErrSyntax
+			case wanted > 0:
+				fits = fits && value.Fits(maxDigits-1)
+				value, _ = value.MulChecked(powers[1])
+				value = value.Add(FromInt64(int64(c - '0')))
+			case wanted == 0 && c >= '5':
+				value = value.Add(powers[0])
+			}
+			wanted--
+		}
+	}
+	if fits && wanted > 0 && !value.IsZero() {
+		if fits = wanted <= maxDigits; fits {
+			value, fits = value.MulChecked(powers[wanted])
+		}
+	}
+	if !fits || !value.Fits(maxDigits) {
+		return Int128{}, ErrRange
+	}
+	return value.negatedIf(negative), nil
+}
+
+// Float64 returns the double nearest to a, which has the given scale.
+func Float64(a Int128, scale int) float64 {
+	// One division of two exact doubles rounds once, and so correctly.
+	if n, ok := a.Int64(); ok && -1<<53 <= n && n <= 1<<53 && scale <= 22 {
+		return float64(n) / math.Pow10(scale)
+	}
+	var buffer [maxDigits + 4]byte
+	f, _ := strconv.ParseFloat(string(Append(buffer[:0], a, scale)), 64)
+	return f
+}

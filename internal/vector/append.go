@@ -1,0 +1,129 @@
+package vector
+
+import (
+	"github.com/gosql/gosql/internal/memory"
+)
+
+// Append adds the given rows of src, or all for nil, to the flat vector v.
+// It copies everything, so v does not depend on src afterwards.
+func (v *Vector) Append(src *Vector, rows []int32) {
+	rows, src = v.baseRows(src, rows), src.Base()
+	whole := rows == nil
+	if whole {
+		rows = AllRows(src.Len)
+	}
+	if src.Layout == Int128s {
+		v.Widen()
+	}
+	at := v.Grow(len(rows))
+	switch {
+	case v.Layout != src.Layout:
+		for i, row := range rows {
+			v.SetDecimal(at+i, src.Decimal(int(row)))
+		}
+	case whole:
+		copy(v.Data[at*v.Layout.Width():], src.Data)
+	default:
+		v.takeValues(at, src, rows)
+	}
+	v.takeNulls(at, src, rows)
+	switch v.Layout {
+	case Views:
+		v.copyStrings(at, src.Buffers)
+	case Spans:
+		v.copyElements(at, src.Children[0])
+	case Structs:
+		for i, child := range v.Children {
+			child.Append(src.Children[i], rows)
+		}
+	}
+}
+
+// Grow adds n rows to a flat vector, for the caller to set, and returns the first. It leaves children alone.
+func (v *Vector) Grow(n int) (at int) {
+	at, v.Len = v.Len, v.Len+n
+	if size := v.Len * v.Layout.Width(); size <= cap(v.Data) {
+		v.Data = v.Data[:size]
+	} else {
+		v.Data = memory.Extend(v.Data, size)
+	}
+	if v.Valid != nil && n > 0 {
+		v.Valid = memory.Extend(v.Valid, Words(v.Len))
+		v.Valid[at>>6] |= ^uint64(0) << (uint(at) & 63)
+		v.Valid[at>>6+1:].Fill()
+	}
+	return at
+}
+
+func (v *Vector) copyStrings(at int, buffers [][]byte) {
+	if len(buffers) == 0 {
+		return
+	}
+	views := v.Values[View]()[at:]
+	for i := range views {
+		if views[i].Len() > MaxInline {
+			views[i] = v.store(views[i].Bytes(buffers))
+		}
+	}
+}
+
+func (v *Vector) copyElements(at int, elements *Vector) {
+	child, rows := v.Children[0], []int32{}
+	spans := v.Values[Span]()[at:]
+	for i, span := range spans {
+		spans[i].Start = int32(child.Len + len(rows))
+		for element := range span.Len {
+			rows = append(rows, span.Start+element)
+		}
+	}
+	child.Append(elements, rows)
+}
+
+// AppendNulls adds n NULLs to a flat vector.
+func (v *Vector) AppendNulls(n int) {
+	at := v.Grow(n)
+	clear(v.Data[at*v.Layout.Width():])
+	for i := at; i < v.Len; i++ {
+		v.Validity().Clear(i)
+	}
+	if v.Layout == Structs {
+		for _, child := range v.Children {
+			child.AppendNulls(n)
+		}
+	}
+}
+
+// Clone returns a flat copy of the given rows, or all for nil.
+func (v *Vector) Clone(rows []int32) *Vector {
+	clone := New(v.Type, 0)
+	clone.Append(v, rows)
+	clone.spareCodes = nil
+	return clone
+}
+
+// Concat returns flat vectors, at least one, end to end, with room for one more row.
+// It shares their strings, so they must not change afterwards.
+func Concat(parts []*Vector) *Vector {
+	total := 1
+	for _, part := range parts {
+		total += part.Len
+	}
+	all := New(parts[0].Type, total).Reset(parts[0].Type, 0)
+	for _, part := range parts {
+		if part.Layout != Views {
+			all.Append(part, nil)
+			continue
+		}
+		at, firstBuffer := all.Grow(part.Len), uint64(len(all.Buffers))
+		views := all.Values[View]()[at:]
+		for i, view := range part.Values[View]() {
+			if view.Len() > MaxInline {
+				view.Tail += firstBuffer
+			}
+			views[i] = view
+		}
+		all.takeNulls(at, part, AllRows(part.Len))
+		all.Buffers = append(all.Buffers, part.Buffers...)
+	}
+	return all
+}

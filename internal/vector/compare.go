@@ -1,0 +1,69 @@
+package vector
+
+import "cmp"
+
+// Compare orders row i of a and row j of b, flat vectors of one type.
+// NULL equals NULL and precedes all else, also within nested values.
+func Compare(a *Vector, i int, b *Vector, j int) int {
+	if aNull, bNull := a.IsNull(i), b.IsNull(j); aNull || bNull {
+		return Bit(bNull) - Bit(aNull)
+	}
+	switch max(a.Layout, b.Layout) {
+	case Bools:
+		return cmp.Compare(a.Data[i], b.Data[j])
+	case Int128s:
+		return a.Decimal(i).Cmp(b.Decimal(j))
+	case Float32s, Float64s:
+		return cmp.Compare(OrderedBits(a.Float(i)), OrderedBits(b.Float(j)))
+	case Views:
+		return CompareViews(&a.Values[View]()[i], a.Buffers, &b.Values[View]()[j], b.Buffers)
+	case Spans:
+		x, y := a.Values[Span]()[i], b.Values[Span]()[j]
+		for element := range min(x.Len, y.Len) {
+			if order := Compare(a.Children[0], int(x.Start+element), b.Children[0], int(y.Start+element)); order != 0 {
+				return order
+			}
+		}
+		return cmp.Compare(x.Len, y.Len)
+	case Structs:
+		for field, child := range a.Children {
+			if order := Compare(child, i, b.Children[field], j); order != 0 {
+				return order
+			}
+		}
+		return 0
+	}
+	return cmp.Compare(a.Int(i), b.Int(j))
+}
+
+// Match clears equal[k] unless Compare finds row aRows[k] of a and row bRows[k] of b equal.
+func Match(a *Vector, aRows []int32, b *Vector, bRows []int32, equal []bool) {
+	bRows, equal = bRows[:len(aRows)], equal[:len(aRows)]
+	plain := a.Valid == nil && b.Valid == nil && a.Layout == b.Layout
+	switch {
+	case plain && a.Layout == Int32s:
+		matchIntegers(a.Values[int32](), aRows, b.Values[int32](), bRows, equal)
+	case plain && a.Layout == Int64s:
+		matchIntegers(a.Values[int64](), aRows, b.Values[int64](), bRows, equal)
+	case plain && a.Layout == Views:
+		x, y := a.Values[View](), b.Values[View]()
+		for k, row := range aRows {
+			p, q := &x[row], &y[bRows[k]]
+			if (*p != *q || p.Len() > MaxInline) && !EqualViews(p, a.Buffers, q, b.Buffers) {
+				equal[k] = false
+			}
+		}
+	default:
+		for k, row := range aRows {
+			equal[k] = equal[k] && Compare(a, int(row), b, int(bRows[k])) == 0
+		}
+	}
+}
+
+func matchIntegers[T Integer](a []T, aRows []int32, b []T, bRows []int32, equal []bool) {
+	for k, row := range aRows {
+		if a[row] != b[bRows[k]] {
+			equal[k] = false
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package vector
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/zeebo/xxh3"
+)
+
+const (
+	hashSeed = 0x243f6a8885a308d3
+	nullWord = 0x5851f42d4c957f2d
+)
+
+// Mix folds one more word into a hash.
+func Mix(hash, word uint64) uint64 {
+	hi, lo := bits.Mul64(hash^word, 0x9e3779b97f4a7c15)
+	return hi ^ lo
+}
+
+// Hash sets hashes[i] from row i of the flat vectors. Rows that Compare finds
+// equal hash alike, in every process and whatever a decimal's width.
+func Hash(columns []*Vector, hashes []uint64) {
+	for i := range hashes {
+		hashes[i] = hashSeed
+	}
+	for _, v := range columns {
+		switch {
+		case v.Valid == nil && v.Layout == Int32s:
+			mixIntegers(hashes, v.Values[int32]())
+		case v.Valid == nil && v.Layout == Int64s:
+			mixIntegers(hashes, v.Values[int64]())
+		case v.Valid == nil && v.Layout == Views:
+			views := v.Values[View]()[:len(hashes)]
+			for i := range views {
+				if view := &views[i]; view.Len() <= MaxInline {
+					hashes[i] = Mix(hashes[i], inlineWord(view))
+				} else {
+					hashes[i] = Mix(hashes[i], xxh3.Hash(view.Bytes(v.Buffers)))
+				}
+			}
+		default:
+			for i := range hashes {
+				hashes[i] = Mix(hashes[i], v.word(i))
+			}
+		}
+	}
+}
+
+func mixIntegers[T Integer](hashes []uint64, values []T) {
+	for i, value := range values[:len(hashes)] {
+		hashes[i] = Mix(hashes[i], uint64(value))
+	}
+}
+
+func inlineWord(view *View) uint64 { return Mix(hashSeed, view.Head) + view.Tail }
+
+// word reduces row i to 64 bits.
+func (v *Vector) word(i int) uint64 {
+	if v.IsNull(i) {
+		return nullWord
+	}
+	hash := uint64(hashSeed)
+	switch v.Layout {
+	case Bools:
+		return uint64(v.Data[i])
+	case Int128s:
+		value := v.Decimal(i)
+		if n, fits := value.Int64(); fits {
+			return uint64(n)
+		}
+		return Mix(hash, uint64(value.Hi)) + value.Lo
+	case Float32s, Float64s:
+		return OrderedBits(v.Float(i))
+	case Views:
+		view := &v.Values[View]()[i]
+		if view.Len() <= MaxInline {
+			return inlineWord(view)
+		}
+		return xxh3.Hash(view.Bytes(v.Buffers))
+	case Spans:
+		span := v.Values[Span]()[i]
+		for element := range span.Len {
+			hash = Mix(hash, v.Children[0].word(int(span.Start+element)))
+		}
+		return hash
+	case Structs:
+		for _, child := range v.Children {
+			hash = Mix(hash, child.word(i))
+		}
+		return hash
+	}
+	return uint64(v.Int(i))
+}
+
+// Float returns row i of a flat vector with a floating-point layout.
+func (v *Vector) Float(i int) float64 {
+	if v.Layout == Float32s {
+		return float64(v.Values[float32]()[i])
+	}
+	return v.Values[float64]()[i]
+}
+
+// OrderedBits maps doubles to words in SQL's order: -0 equals 0, and NaN equals itself and exceeds all else.
+func OrderedBits(f float64) uint64 {
+	if math.IsNaN(f) {
+		return math.MaxUint64
+	}
+	word := math.Float64bits(f + 0)
+	return word ^ (uint64(int64(word)>>63) | 1<<63)
+}

@@ -1,0 +1,86 @@
+package vector
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+)
+
+// View is a string as Arrow's BinaryView lays it out. Head holds the length and
+// the first 4 bytes. Tail holds the next 8 bytes of a string of at most
+// MaxInline, padded with zeros, or else the index of a buffer and an offset in it.
+type View struct{ Head, Tail uint64 }
+
+// MaxInline is the length of the longest string that lies within its View.
+const MaxInline = 12
+
+const (
+	smallestBuffer = 256
+	largestBuffer  = 1 << 20
+)
+
+// Len returns the string's length in bytes.
+func (w View) Len() int { return int(uint32(w.Head)) }
+
+// MakeView returns the view of s, which lies in the given buffer at the given offset.
+func MakeView(s []byte, buffer, offset int) View {
+	if len(s) > MaxInline {
+		return View{uint64(len(s)) | uint64(binary.LittleEndian.Uint32(s))<<32, uint64(buffer) | uint64(offset)<<32}
+	}
+	var padded [MaxInline]byte
+	copy(padded[:], s)
+	return View{uint64(len(s)) | uint64(binary.LittleEndian.Uint32(padded[:]))<<32, binary.LittleEndian.Uint64(padded[4:])}
+}
+
+// Bytes returns the string, given the buffers of the vector that w lies in.
+func (w *View) Bytes(buffers [][]byte) []byte {
+	n := w.Len()
+	if n <= MaxInline {
+		return (*[16]byte)(unsafe.Pointer(w))[4 : 4+n]
+	}
+	return buffers[uint32(w.Tail)][w.Tail>>32:][:n]
+}
+
+// Bytes returns row i of a flat string or binary vector, without copying it.
+func (v *Vector) Bytes(i int) []byte { return v.Values[View]()[i].Bytes(v.Buffers) }
+
+// SetBytes copies s into row i of a flat string or binary vector.
+func (v *Vector) SetBytes(i int, s []byte) { v.Values[View]()[i] = v.store(s) }
+
+func (v *Vector) store(s []byte) View {
+	if len(s) <= MaxInline {
+		return MakeView(s, 0, 0)
+	}
+	last := len(v.Buffers) - 1
+	if last < 0 || len(s) > cap(v.Buffers[last])-len(v.Buffers[last]) {
+		size := smallestBuffer
+		if last >= 0 {
+			size = min(2*cap(v.Buffers[last]), largestBuffer)
+		}
+		v.Buffers = append(v.Buffers, make([]byte, 0, max(size, len(s))))
+		last++
+	}
+	offset := len(v.Buffers[last])
+	v.Buffers[last] = append(v.Buffers[last], s...)
+	return MakeView(s, last, offset)
+}
+
+// EqualViews reports whether two strings are equal.
+func EqualViews(a *View, aBuffers [][]byte, b *View, bBuffers [][]byte) bool {
+	if a.Head != b.Head {
+		return false
+	}
+	if a.Len() <= MaxInline {
+		return a.Tail == b.Tail
+	}
+	return bytes.Equal(a.Bytes(aBuffers), b.Bytes(bBuffers))
+}
+
+// CompareViews orders two strings by their bytes.
+func CompareViews(a *View, aBuffers [][]byte, b *View, bBuffers [][]byte) int {
+	if x, y := bits.ReverseBytes32(uint32(a.Head>>32)), bits.ReverseBytes32(uint32(b.Head>>32)); x != y {
+		return 2*Bit(x > y) - 1
+	}
+	return bytes.Compare(a.Bytes(aBuffers), b.Bytes(bBuffers))
+}
