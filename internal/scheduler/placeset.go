@@ -1,0 +1,44 @@
+package scheduler
+
+import "math/bits"
+
+// placeSet is a set of small numbers.
+type placeSet struct {
+	words []uint64
+	count int
+}
+
+func fullPlaceSet(size int) placeSet {
+	set := placeSet{words: make([]uint64, (size+63)/64)}
+	for place := range size {
+		set.add(place)
+	}
+	return set
+}
+
+func (s *placeSet) has(place int) bool { return s.words[place/64]&(1<<(place%64)) != 0 }
+
+// add takes places that are not in the set.
+func (s *placeSet) add(places ...int) {
+	for _, place := range places {
+		s.words[place/64] |= 1 << (place % 64)
+	}
+	s.count += len(places)
+}
+
+// remove takes a place that is in the set.
+func (s *placeSet) remove(place int) {
+	s.words[place/64] &^= 1 << (place % 64)
+	s.count--
+}
+
+// next returns the least member that is at least from.
+func (s *placeSet) next(from int) (int, bool) {
+	for from/64 < len(s.words) {
+		if word := s.words[from/64] >> (from % 64); word != 0 {
+			return from + bits.TrailingZeros64(word), true
+		}
+		from = (from/64 + 1) * 64
+	}
+	return 0, false
+}

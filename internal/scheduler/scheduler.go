@@ -1,0 +1,169 @@
+// Package scheduler runs jobs: graphs of stages, whose tasks run on a Backend.
+//
+// It is a state machine under one lock. Each event (a job comes or is
+// cancelled, a task claims or ends, an executor comes or goes) changes plain
+// state and queues effects, which run once the lock is free.
+//
+// The DAG half (dag.go) tracks which stages are wanted: by a job, or by a
+// wanted stage that lacks results. A wanted stage whose parents are complete is
+// runnable. Lost output only makes a stage incomplete again, so first runs and
+// recovery are the same code. The task half (dispatch.go) gives free slots to
+// runnable stages and retries failures. A task claims partitions as it goes,
+// and its result is kept, lost and recomputed as that whole set.
+package scheduler
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// ErrStopped is the error of jobs that run during or after Stop.
+var ErrStopped = errors.New("the context has been stopped")
+
+// Scheduler runs the jobs of one application. It is safe for concurrent use.
+type Scheduler struct {
+	backend     Backend
+	inProcess   bool
+	maxFailures int
+	lastID      atomic.Int64
+	broadcasts  sync.Map       // from id to weak.Pointer[Broadcast]
+	tasks       sync.WaitGroup // launched and not done
+	stop        sync.Once
+
+	mu        sync.Mutex
+	effects   []func()
+	closed    error // why no job can run any more
+	jobs      map[*job]struct{}
+	holding   map[*stageState]struct{} // map stages that have results
+	runnable  []*stageState            // oldest first
+	executors map[string]*executor
+	idle      []*executor // those with a free slot
+}
+
+// New starts a scheduler and its backend.
+func New(master Master) (*Scheduler, error) {
+	s := &Scheduler{
+		backend: master.Backend, inProcess: master.Backend.InProcess(), maxFailures: master.MaxFailures,
+		jobs: map[*job]struct{}{}, holding: map[*stageState]struct{}{}, executors: map[string]*executor{},
+	}
+	if err := s.backend.Start(s); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// event applies a change, launches what can now run, and then has the effects outside the lock.
+func (s *Scheduler) event(change func()) {
+	s.mu.Lock()
+	change()
+	s.dispatch()
+	effects := s.effects
+	s.effects = nil
+	s.mu.Unlock()
+	for _, effect := range effects {
+		effect()
+	}
+}
+
+func (s *Scheduler) later(effect func()) { s.effects = append(s.effects, effect) }
+
+// job is one call of Run.
+type job struct {
+	stage   *Stage
+	running int // tasks launched on its behalf
+	ended   chan struct{}
+
+	// Set before ended is closed.
+	results  []any
+	err      error
+	stopping []*attempt
+}
+
+// Run computes a stage, and first whatever it needs that does not exist yet. It
+// returns one result a task, in order of their first partitions. On an error,
+// its tasks have stopped and what they made has been released.
+func (s *Scheduler) Run(ctx context.Context, stage *Stage) ([]any, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	missing := s.missingStages(stage)
+	for _, stage := range missing {
+		if err := s.prepare(stage); err != nil {
+			return nil, err
+		}
+	}
+	j := &job{stage: stage, ended: make(chan struct{})}
+	s.event(func() { s.submit(j) })
+	select {
+	case <-j.ended:
+	case <-ctx.Done():
+		s.event(func() { s.failJobs([]*job{j}, context.Cause(ctx)) })
+		<-j.ended
+	}
+	for _, task := range j.stopping {
+		<-task.stopped
+	}
+	if j.err != nil {
+		s.event(func() {
+			for _, stage := range missing {
+				if !stage.state.wanted() {
+					s.release(stage.state)
+				}
+			}
+		})
+	}
+	return j.results, j.err
+}
+
+// RunMapStage is Run for a map stage. It returns the bytes in each partition of the output.
+func (s *Scheduler) RunMapStage(ctx context.Context, stage *Stage) ([]int64, error) {
+	// Count as a reader, so that nobody releases the outputs while they are measured.
+	s.event(func() { stage.state.readers++ })
+	defer s.event(func() {
+		stage.state.readers--
+		s.releaseIfDoomed(stage.state)
+	})
+	outputs, err := s.Run(ctx, stage)
+	if err != nil {
+		return nil, err
+	}
+	sizes := make([]int64, stage.Outputs)
+	for _, value := range outputs {
+		output := value.(Output)
+		for partition := range sizes {
+			sizes[partition] += output.Bytes(partition)
+		}
+	}
+	return sizes, nil
+}
+
+// Release frees a map stage's output once no job uses it. A later job computes it again.
+func (s *Scheduler) Release(stage *Stage) { s.event(func() { s.release(stage.state) }) }
+
+// Abort fails all present and future jobs. A backend calls it when it cannot go on.
+func (s *Scheduler) Abort(err error) {
+	s.event(func() {
+		if s.closed == nil {
+			s.closed = err
+		}
+		s.failJobs(slices.Collect(maps.Keys(s.jobs)), err)
+	})
+}
+
+// Stop fails the running jobs, waits for their tasks, and frees every output.
+func (s *Scheduler) Stop() {
+	s.stop.Do(func() {
+		s.Abort(ErrStopped)
+		s.tasks.Wait()
+		s.event(func() {
+			for state := range s.holding {
+				s.release(state)
+			}
+		})
+		s.backend.Stop()
+	})
+}

@@ -1,0 +1,94 @@
+package scheduler
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"runtime/debug"
+
+	"github.com/gosql/gosql/internal/memory"
+)
+
+// Work is what each task of a stage does. It is plain data, so that it can travel.
+type Work interface {
+	// Run computes task.First and whatever task.Claim adds. A map stage's result is an Output.
+	Run(task *Task) (any, error)
+}
+
+// Task is one attempt at some partitions of a stage, as its Work sees it.
+type Task struct {
+	ID      int64 // unique in the application
+	Context context.Context
+	Budget  *memory.Budget
+	Inputs  []Input
+	First   int
+	// Claim returns one more partition, greater than all before it.
+	Claim func() (partition int, ok bool)
+}
+
+// Input is the whole output of a parent stage, in order of each task's first partition.
+type Input struct {
+	Stage   int64
+	Outputs []Output
+}
+
+// Output is what one map task wrote. In the process that holds it, it has typed methods as well.
+type Output interface {
+	Bytes(partition int) int64
+	Encode(partition int, w io.Writer) error
+	Release()
+}
+
+// FetchError reports that an executor's map output could not be read. It is not
+// charged to the task: the scheduler computes that executor's outputs again.
+type FetchError struct {
+	Executor string
+	Cause    error
+}
+
+func (e *FetchError) Error() string {
+	return fmt.Sprintf("cannot fetch shuffle data from executor %s: %v", e.Executor, e.Cause)
+}
+
+func (e *FetchError) Unwrap() error { return e.Cause }
+
+// PanicError is a panic in a task.
+type PanicError struct {
+	Value string
+	Stack string
+	Cause error // the value, if it was an error
+}
+
+func (e *PanicError) Error() string { return "panic in a task: " + e.Value + "\n\n" + e.Stack }
+
+func (e *PanicError) Unwrap() error { return e.Cause }
+
+// Execute runs a task and calls done exactly once, even if the work panics or ends its goroutine.
+func Execute(work Work, task *Task, done func(result any, err error)) {
+	var result any
+	err := errGoexit
+	defer func() {
+		if value := recover(); value != nil {
+			cause, _ := value.(error)
+			err = &PanicError{Value: fmt.Sprint(value), Stack: string(debug.Stack()), Cause: cause}
+		}
+		done(result, err)
+	}()
+	result, err = work.Run(task)
+}
+
+var errGoexit = errors.New("a task called runtime.Goexit")
+
+// Discard frees a task's result that nobody will receive, if it has a Release method.
+func Discard(result any) {
+	if held, ok := result.(interface{ Release() }); ok && !isNilPointer(result) {
+		held.Release()
+	}
+}
+
+func isNilPointer(value any) bool {
+	v := reflect.ValueOf(value)
+	return v.Kind() == reflect.Pointer && v.IsNil()
+}

@@ -1,0 +1,120 @@
+package rdd
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gosql/gosql/internal/scheduler"
+)
+
+// Consumer defines what the tasks of a job do with their elements. It is plain data.
+type Consumer[T, R any] interface {
+	Start(task *Task) (Sink[T, R], error)
+}
+
+// Sink takes the elements of all the partitions that one task claims.
+type Sink[T, R any] interface {
+	// Write takes a chunk that is valid until it returns. An empty partition may have none.
+	Write(partition int, chunk []T) error
+	// Finish returns the task's result, after its reader is closed. If the job does
+	// not deliver that very value, and it has a method Release(), that is called.
+	Finish() (R, error)
+	// Abort frees what the sink holds if the task fails or panics, or Finish does.
+	Abort()
+}
+
+// Consume runs a job on some partitions, or on all if partitions is nil. It
+// starts about one task a core, which claims partitions in ascending order as
+// it goes and feeds them to one sink. It returns one result a task, in order
+// of their first partitions. When it returns, no task of the job is running.
+func (r *RDD[T]) Consume[R any](ctx context.Context, partitions []int, c Consumer[T, R]) ([]R, error) {
+	return runStage[R](ctx, r, partitions, &consumeWork[T, R]{input: r, consumer: c})
+}
+
+func runStage[R, T any](ctx context.Context, r *RDD[T], partitions []int, work scheduler.Work) ([]R, error) {
+	stage, err := r.newStage(partitions, work, scheduler.NoOutputs)
+	if err != nil {
+		return nil, err
+	}
+	values, err := r.context.scheduler.Run(ctx, stage)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]R, len(values))
+	for i, value := range values {
+		if value != nil { // A nil interface is R's zero value.
+			results[i] = value.(R)
+		}
+	}
+	return results, nil
+}
+
+func (r *RDD[T]) newStage(partitions []int, work scheduler.Work, outputs int) (*scheduler.Stage, error) {
+	parents, err := parentStages(r)
+	if err != nil {
+		return nil, err
+	}
+	if partitions, err = ascending(partitions, r.NumPartitions()); err != nil {
+		return nil, err
+	}
+	return r.context.scheduler.NewStage(scheduler.StageSpec{
+		Work: work, Partitions: partitions, Parents: parents, Outputs: outputs, Locations: r.PreferredLocations,
+	}), nil
+}
+
+// ascending returns the chosen partitions of count, sorted. Nil chooses all.
+func ascending(chosen []int, count int) ([]int, error) {
+	if chosen == nil {
+		all := make([]int, count)
+		for i := range all {
+			all[i] = i
+		}
+		return all, nil
+	}
+	chosen = slices.Sorted(slices.Values(chosen))
+	for i, partition := range chosen {
+		if partition < 0 || partition >= count {
+			return nil, fmt.Errorf("there is no partition %d in an RDD of %d partitions", partition, count)
+		}
+		if i > 0 && partition == chosen[i-1] {
+			return nil, fmt.Errorf("partition %d is chosen twice", partition)
+		}
+	}
+	return chosen, nil
+}
+
+type consumeWork[T, R any] struct {
+	input    *RDD[T]
+	consumer Consumer[T, R]
+}
+
+func (w *consumeWork[T, R]) Run(run *scheduler.Task) (any, error) {
+	task := &Task{run}
+	sink, err := w.consumer.Start(task)
+	if err != nil {
+		return nil, err
+	}
+	finished := false
+	defer func() {
+		if !finished {
+			sink.Abort()
+		}
+	}()
+	err = w.input.read(task, func(reader Reader[T]) error {
+		var current int
+		write := unlessCancelled(task, func(chunk []T) error { return sink.Write(current, chunk) })
+		for current = range task.partitions() {
+			if err := reader.Compute(current, write); err != nil {
+				return err
+			}
+		}
+		return task.Context().Err()
+	})
+	if err != nil {
+		return nil, err
+	}
+	result, err := sink.Finish()
+	finished = err == nil
+	return result, err
+}

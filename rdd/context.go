@@ -1,0 +1,89 @@
+package rdd
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"sync/atomic"
+	"time"
+
+	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/scheduler"
+)
+
+// ErrStopped is the error of jobs that run during or after Context.Stop.
+var ErrStopped = scheduler.ErrStopped
+
+// Context is one application: its configuration, memory and scheduler. It is safe for concurrent use.
+type Context struct {
+	conf        map[string]string
+	appID       string
+	parallelism int
+	budget      *memory.Budget
+	scheduler   *scheduler.Scheduler
+	lifetime    context.Context
+	endLifetime context.CancelCauseFunc
+}
+
+// NewContext starts an application. It reads spark.master, spark.app.name,
+// spark.driver.memory, spark.local.dir and spark.default.parallelism.
+func NewContext(conf map[string]string) (*Context, error) {
+	c := &Context{conf: map[string]string{confMaster: "local[*]", confAppName: "gosql"}, appID: newAppID()}
+	maps.Copy(c.conf, conf)
+	c.conf[confAppID] = c.appID
+	var err error
+	if c.budget, err = newBudget(c.conf); err != nil {
+		return nil, err
+	}
+	master, err := scheduler.ParseMaster(c.Master(), c.budget)
+	if err != nil {
+		return nil, err
+	}
+	if c.parallelism, err = parallelism(c.conf, master.Parallelism); err != nil {
+		return nil, err
+	}
+	if c.scheduler, err = scheduler.New(master); err != nil {
+		return nil, err
+	}
+	c.lifetime, c.endLifetime = context.WithCancelCause(context.Background())
+	return c, nil
+}
+
+var lastAppTime atomic.Int64
+
+// newAppID returns Spark's form of id, which differs for contexts made within a millisecond too.
+func newAppID() string {
+	for {
+		last := lastAppTime.Load()
+		if now := max(time.Now().UnixMilli(), last+1); lastAppTime.CompareAndSwap(last, now) {
+			return fmt.Sprintf("local-%d", now)
+		}
+	}
+}
+
+// Stop fails the running jobs, waits for their tasks, and frees all shuffle output.
+func (c *Context) Stop() {
+	c.endLifetime(ErrStopped)
+	c.scheduler.Stop()
+}
+
+// Stopped reports whether Stop has been called.
+func (c *Context) Stopped() bool { return c.lifetime.Err() != nil }
+
+// AppID returns the application's id.
+func (c *Context) AppID() string { return c.appID }
+
+// AppName returns spark.app.name.
+func (c *Context) AppName() string { return c.conf[confAppName] }
+
+// Master returns the master URL.
+func (c *Context) Master() string { return c.conf[confMaster] }
+
+// Conf returns a copy of the configuration.
+func (c *Context) Conf() map[string]string { return maps.Clone(c.conf) }
+
+// DefaultParallelism returns spark.default.parallelism, or else the number of tasks that run at once.
+func (c *Context) DefaultParallelism() int { return c.parallelism }
+
+// Budget returns the memory budget of the driver's process.
+func (c *Context) Budget() *memory.Budget { return c.budget }

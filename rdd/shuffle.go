@@ -1,0 +1,131 @@
+package rdd
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/gosql/gosql/internal/scheduler"
+)
+
+// MapOutput is what one map task wrote, by partition of the shuffle. It is
+// immutable, and many tasks read it, at once and repeatedly.
+type MapOutput[U any] interface {
+	Read(partition int, emit func([]U) error) error
+	// Bytes returns the size of a partition, for planning.
+	Bytes(partition int) int64
+	// Encode writes a partition for the Shuffler's Decode in another process.
+	Encode(partition int, w io.Writer) error
+	// Release is called once, when nothing reads the output any more.
+	Release()
+}
+
+// Shuffler defines a shuffle from elements T to partitions of U. It is plain data.
+type Shuffler[T, U any] interface {
+	NumPartitions() int
+	Consumer[T, MapOutput[U]]
+	// Decode reads what one call of MapOutput.Encode wrote.
+	Decode(r io.Reader, emit func([]U) error) error
+}
+
+// Shuffle is a map stage and its output, which the first job that needs it computes.
+type Shuffle[U any] struct {
+	id         int64
+	partitions int
+	decoder    interface {
+		Decode(r io.Reader, emit func([]U) error) error
+	}
+	driver *mapStage `codec:"-"`
+}
+
+// mapStage is the part of a Shuffle that stays on the driver.
+type mapStage struct {
+	context *Context
+	stage   *scheduler.Stage
+	err     error // why there is no stage
+}
+
+// NewShuffle returns the shuffle of parent by s. It runs nothing.
+func NewShuffle[T, U any](parent *RDD[T], s Shuffler[T, U]) *Shuffle[U] {
+	shuffle := &Shuffle[U]{partitions: s.NumPartitions(), decoder: s}
+	stage, err := parent.newStage(nil, &consumeWork[T, MapOutput[U]]{input: parent, consumer: s}, shuffle.partitions)
+	if err == nil {
+		shuffle.id = stage.ID()
+	}
+	shuffle.driver = &mapStage{context: parent.context, stage: stage, err: err}
+	return shuffle
+}
+
+// NumPartitions returns the number of partitions that the shuffle writes.
+func (s *Shuffle[U]) NumPartitions() int { return s.partitions }
+
+// Dependency returns the dependency of a Source that calls Read.
+func (s *Shuffle[U]) Dependency() Dependency { return Dependency{shuffle: s.driver} }
+
+// Read passes on one partition of every map output, in order of their tasks' first partitions.
+func (s *Shuffle[U]) Read(task *Task, partition int, emit func([]U) error) error {
+	for _, input := range task.run.Inputs {
+		if input.Stage != s.id {
+			continue
+		}
+		emit = unlessCancelled(task, emit)
+		for _, output := range input.Outputs {
+			if err := s.readOutput(output, partition, emit); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return errors.New("a source reads a shuffle that is not among its dependencies")
+}
+
+func (s *Shuffle[U]) readOutput(output scheduler.Output, partition int, emit func([]U) error) error {
+	if local, ok := output.(MapOutput[U]); ok {
+		return local.Read(partition, emit)
+	}
+	r, w := io.Pipe()
+	fetched := make(chan error, 1)
+	go func() {
+		err := output.Encode(partition, w)
+		w.CloseWithError(err)
+		fetched <- err
+	}()
+	defer r.Close()
+	err := s.decoder.Decode(r, emit)
+	r.Close()
+	// A failed fetch is the cause, whatever the decoder made of it.
+	if fetchErr := <-fetched; fetchErr != nil && !errors.Is(fetchErr, io.ErrClosedPipe) {
+		return fetchErr
+	}
+	return err
+}
+
+// RDD returns the shuffle's partitions as they are.
+func (s *Shuffle[U]) RDD() *RDD[U] { return New(s.driver.context, shuffled[U]{s}) }
+
+// Run runs the map stage now, unless its output exists, and returns the size of each partition.
+func (s *Shuffle[U]) Run(ctx context.Context) (bytesByPartition []int64, err error) {
+	if s.driver.err != nil {
+		return nil, s.driver.err
+	}
+	return s.driver.context.scheduler.RunMapStage(ctx, s.driver.stage)
+}
+
+// Release frees the output as soon as no job uses it; a later job computes it again.
+// That also happens when the shuffle becomes unreachable, and at Context.Stop.
+func (s *Shuffle[U]) Release() {
+	if s.driver != nil && s.driver.err == nil {
+		s.driver.context.scheduler.Release(s.driver.stage)
+	}
+}
+
+type shuffled[U any] struct{ shuffle *Shuffle[U] }
+
+func (s shuffled[U]) NumPartitions() int         { return s.shuffle.partitions }
+func (s shuffled[U]) Dependencies() []Dependency { return []Dependency{s.shuffle.Dependency()} }
+
+func (s shuffled[U]) Open(task *Task) (Reader[U], error) {
+	return ComputeFunc[U](func(partition int, emit func([]U) error) error {
+		return s.shuffle.Read(task, partition, emit)
+	}), nil
+}
