@@ -1,0 +1,123 @@
+package spec
+
+import (
+	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/types"
+)
+
+// Statement is a query or a command.
+type Statement interface {
+	Span() sqlerr.Span
+	isStatement()
+}
+
+// Query returns the rows of a relation.
+type Query struct {
+	Node
+	Relation Relation
+}
+
+// CreateView names a query. For CREATE TEMPORARY VIEW ... USING, Query is a *Files.
+type CreateView struct {
+	Node
+	Name                            Name
+	Columns                         []string // new names for all the columns, or nil
+	Query                           Relation
+	Comment                         string
+	Temporary, Replace, IfNotExists bool
+}
+
+// CreateTable makes a table, from column definitions, a query, or existing files.
+type CreateTable struct {
+	Node
+	Name                 Name
+	Columns              []ColumnDefinition
+	Format               string            // in lower case; empty for the default
+	Options              map[string]string // by lower-case name
+	Location             string            // LOCATION, or the option "path"
+	PartitionBy          []string
+	Query                Relation // AS SELECT, or nil
+	Comment              string
+	Replace, IfNotExists bool
+}
+
+// ColumnDefinition is a column of CREATE TABLE.
+type ColumnDefinition struct {
+	types.Field
+	MaxLength int  // the n of CHAR(n) or VARCHAR(n); 0 for no limit
+	Padded    bool // CHAR(n)
+	Comment   string
+}
+
+// Drop removes a table or a view.
+type Drop struct {
+	Node
+	Name           Name
+	View, IfExists bool
+}
+
+// Insert adds a query's rows to a table, or replaces the table's rows with them.
+type Insert struct {
+	Node
+	Table     Name
+	Columns   []string // the columns that Query fills, or nil for all of them
+	Query     Relation
+	Overwrite bool
+}
+
+// Set changes a setting.
+type Set struct {
+	Node
+	Key, Value string
+}
+
+// ShowSettings is SET with no value: it shows one setting, or all if Key is empty.
+type ShowSettings struct {
+	Node
+	Key string
+}
+
+// Reset restores the default of one setting, or of all if Key is empty.
+type Reset struct {
+	Node
+	Key string
+}
+
+// Explain shows how a statement would run.
+type Explain struct {
+	Node
+	Statement Statement
+	Mode      string // empty, "extended", "formatted", "cost" or "codegen"
+}
+
+// DescribeQuery lists the columns of a query.
+type DescribeQuery struct {
+	Node
+	Query Relation
+}
+
+// DescribeTable lists the columns of a table or view.
+type DescribeTable struct {
+	Node
+	Name Name
+}
+
+// ShowTables lists tables and views.
+type ShowTables struct {
+	Node
+	Database Name   // nil for the current one
+	Pattern  string // "*" matches any text, and "|" parts alternatives
+}
+
+func (*Query) isStatement()         {}
+func (*CreateView) isStatement()    {}
+func (*CreateTable) isStatement()   {}
+func (*Drop) isStatement()          {}
+func (*Insert) isStatement()        {}
+func (*Set) isStatement()           {}
+func (*ShowSettings) isStatement()  {}
+func (*Reset) isStatement()         {}
+func (*Explain) isStatement()       {}
+func (*DescribeQuery) isStatement() {}
+func (*DescribeTable) isStatement() {}
+func (*ShowTables) isStatement()    {}

@@ -1,0 +1,224 @@
+package spark
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/planner/spec"
+)
+
+func (p *parser) create() spec.Statement {
+	start := p.next().start
+	replace := p.accept("OR", "REPLACE")
+	if p.at("GLOBAL") {
+		p.refuseCommand(start, 3)
+	}
+	temporary := p.acceptAny("TEMPORARY", "TEMP")
+	switch {
+	case p.accept("VIEW"):
+		return p.createView(start, &spec.CreateView{Replace: replace, Temporary: temporary})
+	case temporary && p.at("TABLE"):
+		p.refuseCommand(start, 1)
+	case p.accept("TABLE"):
+		return p.createTable(start, &spec.CreateTable{Replace: replace})
+	case p.accept("EXTERNAL", "TABLE"):
+		table := p.createTable(start, &spec.CreateTable{Replace: replace})
+		if table.Location == "" {
+			p.fail(table.At, errInvalidCommand("CREATE EXTERNAL TABLE needs a LOCATION"))
+		}
+		return table
+	}
+	p.refuseObject(start)
+	return &spec.CreateTable{}
+}
+
+func errInvalidCommand(reason string) error {
+	return sqlerr.New("INVALID_STATEMENT_OR_CLAUSE", "The statement is not valid: %s.", reason)
+}
+
+func (p *parser) createView(start int, view *spec.CreateView) spec.Statement {
+	view.IfNotExists = p.accept("IF", "NOT", "EXISTS")
+	view.Name = p.name()
+	view.At = p.since(start)
+	switch {
+	case view.IfNotExists && (view.Replace || view.Temporary):
+		p.fail(view.At, errInvalidCommand("IF NOT EXISTS goes with neither OR REPLACE nor TEMPORARY"))
+	case view.Temporary && len(view.Name) > 1:
+		p.fail(view.At, sqlerr.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS",
+			"A temporary view takes a name of one part, but got: %s.", strings.Join(view.Name, ".")))
+	case view.Temporary && (p.at("USING") || p.at("(") && p.peek(p.pastParentheses(0)).key == "USING"):
+		view.Query = p.files()
+		return view
+	case p.at("("):
+		view.Columns = p.enclosedList(func() string {
+			name := p.plainIdentifier()
+			if p.at("COMMENT") {
+				p.refuse("comments on a view's columns")
+			}
+			return name
+		})
+	}
+	if p.accept("COMMENT") {
+		view.Comment = p.stringValue()
+	}
+	p.refuseKeywords("TBLPROPERTIES")
+	p.refuseKeywords("WITH", "SCHEMA")
+	p.refuseKeywords("DEFAULT", "COLLATION")
+	p.expect("AS")
+	view.Query = p.query()
+	return view
+}
+
+// files reads "[(columns)] USING format [OPTIONS (...)]".
+func (p *parser) files() spec.Relation {
+	start := p.start()
+	files := &spec.Files{}
+	if p.at("(") {
+		files.Schema = p.enclosedList(p.structField)
+	}
+	p.expect("USING")
+	files.Format = p.format()
+	if p.accept("OPTIONS") {
+		files.Options = p.options()
+	}
+	if path, ok := files.Options["path"]; ok {
+		files.Paths = []string{path}
+		delete(files.Options, "path")
+	}
+	files.At = p.since(start)
+	return files
+}
+
+func (p *parser) format() string { return strings.ToLower(strings.Join(p.name(), ".")) }
+
+func (p *parser) options() map[string]string {
+	options := map[string]string{}
+	p.expect("(")
+	for more := true; more; more = p.accept(",") {
+		start := p.start()
+		var key string
+		if p.peek(0).kind == stringToken {
+			key = unquoteString(p.source(p.next()))
+		} else {
+			key = strings.Join(p.name(), ".")
+		}
+		if _, repeated := options[strings.ToLower(key)]; repeated {
+			p.fail(p.since(start), sqlerr.New("DUPLICATE_KEY", "Found duplicate keys `%s`.", key))
+		}
+		p.accept("=")
+		if p.peek(0).kind == numberToken || p.atAny("TRUE", "FALSE") {
+			options[strings.ToLower(key)] = strings.ToLower(p.source(p.next()))
+		} else {
+			options[strings.ToLower(key)] = p.stringValue()
+		}
+	}
+	p.expect(")")
+	return options
+}
+
+func (p *parser) createTable(start int, table *spec.CreateTable) *spec.CreateTable {
+	table.IfNotExists = p.accept("IF", "NOT", "EXISTS")
+	table.Name = p.name()
+	table.At = p.since(start)
+	if p.at("LIKE") {
+		p.refuse("CREATE TABLE LIKE")
+	}
+	if p.at("(") && !p.peek(0).opensQuery {
+		table.Columns = p.enclosedList(p.columnDefinition)
+	}
+	if p.accept("USING") {
+		table.Format = p.format()
+	}
+	p.tableClauses(table)
+	if path, ok := table.Options["path"]; ok {
+		if table.Location != "" {
+			p.fail(table.At, errInvalidCommand("LOCATION and the option 'path' both give the table's place"))
+		}
+		table.Location = path
+		delete(table.Options, "path")
+	}
+	if p.accept("AS") || p.at("(") || p.startsQuery(p.pos) {
+		if table.Columns != nil {
+			p.fail(table.At, errInvalidCommand("CREATE TABLE AS SELECT takes its columns from the query"))
+		}
+		table.Query = p.query()
+	}
+	return table
+}
+
+func (p *parser) tableClauses(table *spec.CreateTable) {
+	var seen []string
+	for {
+		t := p.peek(0)
+		switch {
+		case p.accept("OPTIONS"):
+			table.Options = p.options()
+		case p.accept("LOCATION"):
+			if table.Location = p.stringValue(); table.Location == "" {
+				p.fail(p.since(t.start), sqlerr.New("INVALID_EMPTY_LOCATION", "The location name cannot be an empty string."))
+			}
+		case p.accept("COMMENT"):
+			table.Comment = p.stringValue()
+		case p.accept("PARTITIONED", "BY"):
+			table.PartitionBy = p.enclosedList(func() string { return p.partitionColumn(table) })
+		case p.at("TBLPROPERTIES"):
+			p.refuse("TBLPROPERTIES")
+		case p.atAny("CLUSTERED", "CLUSTER", "SKEWED", "ROW", "STORED", "DEFAULT"):
+			p.refuse(t.key + " " + p.peek(1).key)
+		default:
+			return
+		}
+		if slices.Contains(seen, t.key) {
+			p.fail(t.span(), sqlerr.New("DUPLICATE_CLAUSES", "Found duplicate clauses: %s. Remove one of them.", t.key))
+		}
+		seen = append(seen, t.key)
+	}
+}
+
+// partitionColumn reads the name of a column, or the definition of a further one.
+func (p *parser) partitionColumn(table *spec.CreateTable) string {
+	if p.peek(1).key == "(" {
+		p.refuse("partition transforms")
+	}
+	if endsItem(p.peek(1)) {
+		return p.identifier()
+	}
+	column := p.columnDefinition()
+	table.Columns = append(table.Columns, column)
+	return column.Name
+}
+
+func (p *parser) columnDefinition() spec.ColumnDefinition {
+	if p.at("CONSTRAINT") || p.peek(1).key == "KEY" || p.at("CHECK", "(") || p.at("UNIQUE", "(") {
+		p.refuse("table constraints")
+	}
+	column := spec.ColumnDefinition{Name: p.plainIdentifier()}
+	if t := p.peek(0); p.acceptAny("CHAR", "CHARACTER", "VARCHAR") {
+		column.Type, column.MaxLength, column.Padded = types.String, p.stringLength(t.start), t.key != "VARCHAR"
+		if column.MaxLength == 0 {
+			p.fail(p.since(t.start), sqlerr.Unsupported("%s(0)", t.key))
+		}
+	} else {
+		first := p.pos
+		column.Type = p.dataType()
+		for i := first; i < p.pos; i++ {
+			if t := &p.tokens[i]; (t.key == "CHAR" || t.key == "CHARACTER" || t.key == "VARCHAR") && p.tokens[i+1].key == "(" {
+				p.fail(t.span(), sqlerr.Unsupported("%s within a nested column", t.key))
+			}
+		}
+	}
+	for {
+		switch {
+		case p.accept("NOT", "NULL"):
+			column.NotNull = true
+		case p.accept("COMMENT"):
+			column.Comment = p.stringValue()
+		case p.atAny("DEFAULT", "GENERATED", "CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "REFERENCES"):
+			p.refuse(p.peek(0).key + " in a column's definition")
+		default:
+			return column
+		}
+	}
+}
