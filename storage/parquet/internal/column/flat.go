@@ -1,0 +1,108 @@
+package column
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/vector"
+)
+
+// readFlat reads a window of a column that is not nested, so that each entry is a row.
+func (l *leafReader) readFlat(w Window) (*vector.Vector, error) {
+	l.beginWindow()
+	rows, wanted := w.Rows, w.wanted()
+	if wanted == w.Len {
+		rows = nil
+	}
+	l.valid = allValid(l.valid, wanted)
+	// Each turn takes the rows from begin up to end of the window, which lie in one page.
+	for done := 0; done < wanted; {
+		first := done
+		if rows != nil {
+			first = int(rows[done])
+		}
+		if err := l.findPage(w.Start + int64(first)); err != nil {
+			return nil, err
+		}
+		if err := l.skipTo(max(l.next, w.Start)); err != nil {
+			return nil, err
+		}
+		begin, end := int(l.next-w.Start), int(min(l.pageEnd-w.Start, int64(w.Len)))
+		count, picks := end-begin, []int32(nil)
+		if rows != nil {
+			count, _ = slices.BinarySearch(rows[done:], int32(end))
+			picks = l.relativeTo(begin, rows[done:][:count])
+		} else if count == wanted && l.allDefined && !l.coded && isVerbatim(l.node) {
+			return l.lend(count)
+		}
+		if err := l.takeRows(end-begin, picks, done); err != nil {
+			return nil, err
+		}
+		done += count
+	}
+	return l.finish(wanted, l.valid), nil
+}
+
+func allValid(old vector.Bitmap, n int) vector.Bitmap {
+	valid := vector.Bitmap(memory.Resize(old, vector.Words(n)))
+	valid.Fill()
+	return valid
+}
+
+func (l *leafReader) relativeTo(begin int, rows []int32) []int32 {
+	if begin == 0 {
+		return rows
+	}
+	l.picks = memory.Resize(l.picks, len(rows))
+	for i, row := range rows {
+		l.picks[i] = row - int32(begin)
+	}
+	return l.picks
+}
+
+// lend returns the next n rows, none NULL, where they lie in the page.
+func (l *leafReader) lend(n int) (*vector.Vector, error) {
+	l.next += int64(n)
+	data, err := l.decoder.fixed.Read(n)
+	l.out = vector.Vector{Type: l.node.Type, Len: n, Layout: layoutOf(l.node), Data: data}
+	return &l.out, err
+}
+
+// takeRows consumes n rows of the current page. Those at picks, or all for nil, become the vector's rows from at on.
+func (l *leafReader) takeRows(n int, picks []int32, at int) (err error) {
+	l.next += int64(n)
+	count := n
+	switch {
+	case l.allDefined:
+	case picks == nil:
+		count, err = l.definitions.ReadBits(l.valid, at, n)
+	default:
+		l.pageValid = allValid(l.pageValid, n)
+		if count, err = l.definitions.ReadBits(l.pageValid, 0, n); count < n {
+			picks = l.pickValues(picks, at)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return l.takeValues(count, picks)
+}
+
+// pickValues marks the picked rows that are NULL, and returns where the others are among the values.
+func (l *leafReader) pickValues(picks []int32, at int) []int32 {
+	var before [vector.BatchRows / 64]int32
+	for i, word := range l.pageValid[:len(l.pageValid)-1] {
+		before[i+1] = before[i] + int32(bits.OnesCount64(word))
+	}
+	l.ranks = memory.Resize(l.ranks, len(picks))
+	ranks, count := l.ranks, 0
+	for i, pick := range picks {
+		word, bit := l.pageValid[pick>>6], uint(pick)&63
+		ranks[count] = before[pick>>6] + int32(bits.OnesCount64(word&(1<<bit-1)))
+		isValid := word >> bit & 1
+		l.valid[(at+i)>>6] &^= (isValid ^ 1) << (uint(at+i) & 63)
+		count += int(isValid)
+	}
+	return ranks[:count]
+}
