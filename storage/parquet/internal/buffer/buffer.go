@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// Slack is the capacity that a buffer has past its length, so that decoders can load whole words at its end.
-const Slack = 64
+// Slack is the capacity that a buffer has past its length, where decoders may load and store whole registers.
+const Slack = 256
 
 const smallestClass = 12
 

@@ -1,4 +1,12 @@
 // Package snappy decodes Snappy blocks.
+//
+// A block is a series of tags, each a literal or a copy of earlier output. Pages
+// of numbers have two tags a value, and a usual decoder spends its time waiting:
+// for one tag to learn where the next is, and for bytes that it has just stored.
+// With AVX2, this one first works out what would begin at every byte of a stretch
+// of input. It then moves two sequences (a literal and a copy) for each load that
+// it waits for, and writes a sequence with one store, from which the processor
+// can serve a later load directly.
 package snappy
 
 import (
@@ -9,8 +17,7 @@ import (
 
 var errCorrupt = errors.New("invalid Snappy data")
 
-// Decode fills dst with the block in src, which must be exactly as long.
-func Decode(dst, src []byte) error {
+func decodePortable(dst, src []byte) error {
 	if n, err := s2.DecodedLen(src); err != nil || n != len(dst) {
 		return errCorrupt
 	}
