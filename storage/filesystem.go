@@ -52,7 +52,7 @@ type FileSystem interface {
 type ChangedError struct{ Path string }
 
 func (e *ChangedError) Error() string {
-	return fmt.Sprintf("the file %s changed after it was listed; run the job again", e.Path)
+	return fmt.Sprintf("the file %s changed after it was listed; read it anew", e.Path)
 }
 
 // schemeOf returns "" for a local path, also one with a drive letter or a colon in a name.

@@ -1,0 +1,113 @@
+package rdd
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/gosql/gosql/internal/javatext"
+	"github.com/gosql/gosql/storage"
+)
+
+// TextFile returns the lines of a comma-separated list of files, folders and globs,
+// in at least about minPartitions partitions. The files are listed once, when first needed.
+func (c *Context) TextFile(paths string, minPartitions ...int) *RDD[string] {
+	minSplits, err := partitionCount("TextFile", minPartitions, min(c.parallelism, 2))
+	if err != nil {
+		return failed[string](c, err)
+	}
+	source := &textFile{}
+	source.list = sync.OnceValue(func() error {
+		files, err := storage.ListInput(c.lifetime, paths)
+		if err == nil {
+			source.splits, err = storage.TextSplits(files, minSplits)
+		}
+		return err
+	})
+	return New(c, source)
+}
+
+type textFile struct {
+	splits []storage.Split
+	list   func() error `codec:"-"` // sets splits, before the source travels
+}
+
+func (s *textFile) check() error             { return s.list() }
+func (*textFile) Dependencies() []Dependency { return nil }
+
+func (s *textFile) NumPartitions() int {
+	if s.list != nil && s.list() != nil {
+		return 0
+	}
+	return len(s.splits)
+}
+
+func (s *textFile) Open(task *Task) (Reader[string], error) {
+	return ComputeFunc[string](func(partition int, emit func([]string) error) error {
+		return storage.ReadLines(task.Context(), s.splits[partition], emit)
+	}), nil
+}
+
+// SaveAsTextFile writes one line for each element into a new folder: a file for each
+// partition, from part-00000 on, and then _SUCCESS. If it fails, it leaves no folder.
+// Elements print as in Spark: a pair or other struct as (a,1.0E7), and nil as null.
+func (r *RDD[T]) SaveAsTextFile(ctx context.Context, path string) error {
+	// The input is listed first, or a glob could match the new folder.
+	if _, err := parentStages(r); err != nil {
+		return err
+	}
+	output, err := storage.CreateOutput(ctx, path)
+	if err != nil {
+		return err
+	}
+	staged, err := runEach(ctx, r, nil, saveText[T]{output})
+	if err == nil {
+		err = output.Commit(ctx, staged)
+	}
+	if err != nil {
+		if abortErr := output.Abort(ctx, staged); abortErr != nil {
+			return fmt.Errorf("%w; and %s could not be removed: %w", err, path, abortErr)
+		}
+	}
+	return err
+}
+
+type saveText[T any] struct{ output storage.Output }
+
+func (s saveText[T]) run(p *Partition[T]) (staged storage.StagedFile, err error) {
+	staged = storage.StagedFile{Attempt: p.Task.ID(), Name: fmt.Sprintf("part-%05d", p.Index)}
+	file, err := s.output.Create(p.Task.Context(), staged)
+	if err != nil {
+		return staged, err
+	}
+	defer func() {
+		if closeErr := file.Close(); err == nil {
+			err = closeErr
+		}
+	}()
+	return staged, writeLines(p, file)
+}
+
+func writeLines[T any](p *Partition[T], w io.Writer) error {
+	const writeSize = 128 << 10
+	printer := javatext.For[T]()
+	var pending []byte
+	err := p.chunks(func(chunk []T) error {
+		text := pending
+		for i := range chunk {
+			if text = append(printer.Append(text, &chunk[i]), '\n'); len(text) >= writeSize {
+				if _, err := w.Write(text); err != nil {
+					return err
+				}
+				text = text[:0]
+			}
+		}
+		pending = text
+		return nil
+	})
+	if err == nil {
+		_, err = w.Write(pending)
+	}
+	return err
+}
