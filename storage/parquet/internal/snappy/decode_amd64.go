@@ -17,7 +17,9 @@ const (
 	planned = stretch + 64
 	// retryAfter is how many stretches pass before the narrowest loop gets another chance.
 	retryAfter = 16
-	// irregular is the length, or one beyond all that a loop takes, of what is no short literal and copy.
+	// maxSequence is the most input that a regular sequence takes: a literal of 12 bytes and a copy.
+	maxSequence = 16
+	// irregular is a length that no loop takes.
 	irregular = 0xff
 )
 
@@ -96,8 +98,9 @@ func Decode(dst, src []byte) error {
 		}
 		n := min(stretch, len(src)-at)
 		planAVX2(&p, &src[at], n, &tables)
-		for i := range 16 {
-			p.length[n+i] = irregular
+		// The loops stop at the end of the stretch, and before a last literal takes the slack for its copy.
+		for i := max(0, min(n, len(src)-at-maxSequence)); i < n+maxSequence; i++ {
+			p.length[i] = irregular
 		}
 		used := runAVX2(dst, src[at:], n, &p, &tables, &state)
 		if used < 0 {
