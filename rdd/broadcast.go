@@ -15,11 +15,11 @@ func (c *Context) Broadcast[T any](value T) *Broadcast[T] {
 
 // Value returns the value. After Release it panics, which fails a task's job.
 func (b *Broadcast[T]) Value() T {
-	value, err := b.shared.Value()
-	if err != nil {
-		panic(err)
+	value, ok := b.shared.Value().(*T)
+	if !ok {
+		panic("a broadcast is used after its release")
 	}
-	return *value.(*T)
+	return *value
 }
 
 // Release drops the value in every process. Only the driver calls it.

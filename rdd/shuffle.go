@@ -79,14 +79,14 @@ func (s *Shuffle[U]) Read(task *Task, partition int, emit func([]U) error) error
 	return errors.New("a source reads a shuffle that is not among its dependencies")
 }
 
-func (s *Shuffle[U]) readOutput(output scheduler.Output, partition int, emit func([]U) error) error {
+func (s *Shuffle[U]) readOutput(output any, partition int, emit func([]U) error) error {
 	if local, ok := output.(MapOutput[U]); ok {
 		return local.Read(partition, emit)
 	}
 	r, w := io.Pipe()
 	fetched := make(chan error, 1)
 	go func() {
-		err := output.Encode(partition, w)
+		err := output.(scheduler.Encodable).Encode(partition, w)
 		w.CloseWithError(err)
 		fetched <- err
 	}()

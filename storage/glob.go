@@ -22,15 +22,11 @@ func glob(ctx context.Context, pattern string) (FileSystem, []FileInfo, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	// A path that exists is itself, so that "report [final].csv" needs no escapes.
-	if info, err := files.Stat(ctx, resolved); err == nil {
-		return files, []FileInfo{info}, nil
-	} else if !isMissing(err) && !isGlob(resolved) {
-		return nil, nil, err
-	}
-	alternatives, err := expandBraces(resolved)
-	if err != nil {
-		return nil, nil, fmt.Errorf("bad glob %s: %w", pattern, err)
+	alternatives := []string{resolved}
+	if strings.Contains(resolved, "{") && !exists(ctx, resolved) {
+		if alternatives, err = expandBraces(resolved); err != nil {
+			return nil, nil, fmt.Errorf("bad glob %s: %w", pattern, err)
+		}
 	}
 	var matches []FileInfo
 	for _, alternative := range alternatives {
@@ -50,12 +46,15 @@ func isMissing(err error) bool {
 
 // match finds what a pattern without braces matches.
 func match(ctx context.Context, files FileSystem, pattern string) ([]FileInfo, error) {
-	if !isGlob(pattern) {
-		info, err := files.Stat(ctx, pattern)
-		if isMissing(err) {
-			return nil, nil
-		}
-		return []FileInfo{info}, err
+	// A path that exists is itself, so that "report [final].csv" needs no escapes.
+	switch info, err := files.Stat(ctx, pattern); {
+	case err == nil:
+		return []FileInfo{info}, nil
+	case isGlob(pattern):
+	case isMissing(err):
+		return nil, nil
+	default:
+		return nil, err
 	}
 	parent, name := path.Split(strings.TrimSuffix(pattern, "/"))
 	name = strings.ReplaceAll(name, "[!", "[^")

@@ -12,7 +12,11 @@ import (
 // ListInput returns the files that Spark's textFile reads for a comma-separated
 // list of files, folders and globs. A folder inside a listed folder is an error.
 func ListInput(ctx context.Context, paths string) ([]FileInfo, error) {
-	return list(ctx, splitOutsideBraces(paths), hiddenFromInput, func(folder FileInfo) error {
+	patterns := splitOutsideBraces(paths)
+	if len(patterns) > 1 && exists(ctx, paths) { // The comma is part of a name.
+		patterns = []string{paths}
+	}
+	return list(ctx, patterns, hiddenFromInput, func(folder FileInfo) error {
 		return fmt.Errorf("%s is a folder inside an input folder; name its files with a glob such as /*", folder.Path)
 	})
 }
@@ -26,6 +30,14 @@ func ListTable(ctx context.Context, paths ...string) ([]FileInfo, error) {
 		}
 		return nil
 	})
+}
+
+func exists(ctx context.Context, path string) bool {
+	files, resolved, err := Resolve(path)
+	if err == nil {
+		_, err = files.Stat(ctx, resolved)
+	}
+	return err == nil
 }
 
 func hiddenFromInput(info FileInfo) bool {

@@ -1,10 +1,12 @@
 package scheduler
 
 import (
-	"fmt"
+	"context"
 	"runtime"
 	"sync/atomic"
 	"weak"
+
+	"github.com/gosql/gosql/internal/codec"
 )
 
 // Broadcast is a value that all tasks share. A stage that travels carries only its id.
@@ -13,22 +15,35 @@ type Broadcast struct {
 	value atomic.Pointer[any]
 }
 
-// NewBroadcast returns a process's copy of the broadcast with an id.
+// NewBroadcast returns a process's copy of the broadcast with an id. A nil value is one that has been released.
 func NewBroadcast(id int64, value any) *Broadcast {
 	b := &Broadcast{ID: id}
 	b.value.Store(&value)
 	return b
 }
 
-// Value returns the value, or an error once it has been released.
-func (b *Broadcast) Value() (any, error) {
+// Value returns the value, or nil once it has been released.
+func (b *Broadcast) Value() any {
 	if value := b.value.Load(); value != nil {
-		return *value, nil
+		return *value
 	}
-	return nil, errReleased(b.ID)
+	return nil
 }
 
-func errReleased(id int64) error { return fmt.Errorf("broadcast %d is used after its release", id) }
+func (b *Broadcast) Proxy() codec.Proxy { return broadcastID(b.ID) }
+
+type broadcastID int64
+
+type finderKey struct{}
+
+func (id broadcastID) Restore(ctx context.Context) (any, error) {
+	return ctx.Value(finderKey{}).(func(int64) (*Broadcast, error))(int64(id))
+}
+
+// WithBroadcasts returns the context in which to decode what may refer to broadcasts.
+func WithBroadcasts(ctx context.Context, find func(id int64) (*Broadcast, error)) context.Context {
+	return context.WithValue(ctx, finderKey{}, find)
+}
 
 // Broadcast shares a value until it is released or unreachable.
 func (s *Scheduler) Broadcast(value any) *Broadcast {
@@ -41,13 +56,13 @@ func (s *Scheduler) Broadcast(value any) *Broadcast {
 }
 
 // FindBroadcast returns the broadcast that an executor asks for.
-func (s *Scheduler) FindBroadcast(id int64) (*Broadcast, error) {
+func (s *Scheduler) FindBroadcast(id int64) *Broadcast {
 	if entry, ok := s.broadcasts.Load(id); ok {
 		if b := entry.(weak.Pointer[Broadcast]).Value(); b != nil {
-			return b, nil
+			return b
 		}
 	}
-	return nil, errReleased(id)
+	return NewBroadcast(id, nil)
 }
 
 // ReleaseBroadcast drops the value here and on the executors.

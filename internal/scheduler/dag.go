@@ -107,9 +107,9 @@ func (s *Scheduler) record(state *stageState, r *result) {
 	}
 	slices.SortFunc(state.results, func(a, b *result) int { return a.places[0] - b.places[0] })
 	if state.isMap {
-		state.outputs = make([]Output, len(state.results))
+		state.outputs = make([]any, len(state.results))
 		for i, r := range state.results {
-			state.outputs[i] = r.value.(Output)
+			state.outputs[i] = r.value
 		}
 	}
 	stopping := s.deactivate(state, nil) // An ancestor may be recomputing output that nobody missed.
@@ -191,7 +191,7 @@ func (s *Scheduler) forget(state *stageState, matches func(*result) bool) {
 		r.lost = true
 		state.covered -= len(r.places)
 		state.pending.add(r.places...)
-		s.later(func() { Discard(r.value) })
+		s.discard(r.value)
 	}
 	if state.results = kept; len(kept) == 0 {
 		delete(s.holding, state)

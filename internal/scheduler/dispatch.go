@@ -115,7 +115,7 @@ func (s *Scheduler) launch(state *stageState, e *executor, place int) {
 			cancel()
 			s.event(func() { s.taskEnded(task, value, err) })
 			close(task.stopped)
-			s.tasks.Done()
+			s.settle()
 		},
 	}
 	for _, parent := range stage.Parents {
@@ -128,7 +128,7 @@ func (s *Scheduler) launch(state *stageState, e *executor, place int) {
 	if e.running++; e.running == e.Slots {
 		s.idle = without(s.idle, e)
 	}
-	s.tasks.Add(1)
+	s.busy++
 	s.later(func() { s.backend.Launch(launch) })
 }
 
@@ -173,7 +173,7 @@ func (s *Scheduler) taskEnded(task *attempt, value any, err error) {
 		return
 	}
 	if err == nil {
-		s.later(func() { Discard(value) })
+		s.discard(value)
 	}
 	if !task.abandoned {
 		state.pending.add(task.places...)

@@ -30,13 +30,14 @@ type Scheduler struct {
 	inProcess   bool
 	maxFailures int
 	lastID      atomic.Int64
-	broadcasts  sync.Map       // from id to weak.Pointer[Broadcast]
-	tasks       sync.WaitGroup // launched and not done
+	broadcasts  sync.Map // from id to weak.Pointer[Broadcast]
 	stop        sync.Once
 
 	mu        sync.Mutex
 	effects   []func()
-	closed    error // why no job can run any more
+	busy      int       // jobs, tasks and releases under way
+	settled   sync.Cond // busy is 0
+	closed    error     // why no job can run any more
 	jobs      map[*job]struct{}
 	holding   map[*stageState]struct{} // map stages that have results
 	runnable  []*stageState            // oldest first
@@ -50,6 +51,7 @@ func New(master Master) (*Scheduler, error) {
 		backend: master.Backend, inProcess: master.Backend.InProcess(), maxFailures: master.MaxFailures,
 		jobs: map[*job]struct{}{}, holding: map[*stageState]struct{}{}, executors: map[string]*executor{},
 	}
+	s.settled.L = &s.mu
 	if err := s.backend.Start(s); err != nil {
 		return nil, err
 	}
@@ -70,6 +72,32 @@ func (s *Scheduler) event(change func()) {
 }
 
 func (s *Scheduler) later(effect func()) { s.effects = append(s.effects, effect) }
+
+// discard frees a result once the lock is free.
+func (s *Scheduler) discard(result any) {
+	s.busy++
+	s.later(func() {
+		defer s.settle()
+		Discard(result)
+	})
+}
+
+// settle ends something that counted as busy.
+func (s *Scheduler) settle() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.busy--; s.busy == 0 {
+		s.settled.Broadcast()
+	}
+}
+
+func (s *Scheduler) awaitSettled() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for s.busy > 0 {
+		s.settled.Wait()
+	}
+}
 
 // job is one call of Run.
 type job struct {
@@ -97,7 +125,11 @@ func (s *Scheduler) Run(ctx context.Context, stage *Stage) ([]any, error) {
 		}
 	}
 	j := &job{stage: stage, ended: make(chan struct{})}
-	s.event(func() { s.submit(j) })
+	s.event(func() {
+		s.busy++
+		s.submit(j)
+	})
+	defer s.settle()
 	select {
 	case <-j.ended:
 	case <-ctx.Done():
@@ -133,7 +165,7 @@ func (s *Scheduler) RunMapStage(ctx context.Context, stage *Stage) ([]int64, err
 	}
 	sizes := make([]int64, stage.Outputs)
 	for _, value := range outputs {
-		output := value.(Output)
+		output := value.(Sized)
 		for partition := range sizes {
 			sizes[partition] += output.Bytes(partition)
 		}
@@ -158,12 +190,13 @@ func (s *Scheduler) Abort(err error) {
 func (s *Scheduler) Stop() {
 	s.stop.Do(func() {
 		s.Abort(ErrStopped)
-		s.tasks.Wait()
+		s.awaitSettled()
 		s.event(func() {
 			for state := range s.holding {
 				s.release(state)
 			}
 		})
+		s.awaitSettled()
 		s.backend.Stop()
 	})
 }

@@ -36,8 +36,8 @@ type stageState struct {
 	size    int
 	pending placeSet // neither computed nor claimed
 	results []*result
-	covered int      // places that the results stand for
-	outputs []Output // of a complete map stage; never changed, as tasks share it
+	covered int   // places that the results stand for
+	outputs []any // of a complete map stage; never changed, as tasks share it
 
 	jobs     []*job
 	children []*stageState // the active stages that read this one

@@ -13,7 +13,7 @@ import (
 
 // Work is what each task of a stage does. It is plain data, so that it can travel.
 type Work interface {
-	// Run computes task.First and whatever task.Claim adds. A map stage's result is an Output.
+	// Run computes task.First and whatever task.Claim adds. A map stage's result is Sized and Encodable.
 	Run(task *Task) (any, error)
 }
 
@@ -30,15 +30,17 @@ type Task struct {
 
 // Input is the whole output of a parent stage, in order of each task's first partition.
 type Input struct {
-	Stage   int64
-	Outputs []Output
+	Stage int64
+	// Outputs are the map tasks' own results, or else Encodable stand-ins from the backend.
+	Outputs []any
 }
 
-// Output is what one map task wrote. In the process that holds it, it has typed methods as well.
-type Output interface {
-	Bytes(partition int) int64
+// Sized is a map output as the driver knows it.
+type Sized interface{ Bytes(partition int) int64 }
+
+// Encodable is a map output as a reader in another process knows it.
+type Encodable interface {
 	Encode(partition int, w io.Writer) error
-	Release()
 }
 
 // FetchError reports that an executor's map output could not be read. It is not

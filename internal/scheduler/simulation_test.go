@@ -1,0 +1,309 @@
+package scheduler
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+)
+
+// simulation is a backend whose tasks do nothing until the test moves them.
+type simulation struct {
+	t         *testing.T
+	random    *rand.Rand
+	scheduler *Scheduler
+	stages    map[int64]*Stage
+	executors []string // those alive
+	added     int
+
+	mu      sync.Mutex // Jobs launch and release from their own goroutines.
+	tasks   []*fakeTask
+	outputs []*fakeResult
+}
+
+type fakeTask struct {
+	*Launch
+	claimed []int
+}
+
+type fakeResult struct {
+	sim        *simulation
+	executor   string
+	partitions []int
+	released   bool
+}
+
+func (r *fakeResult) Release() {
+	r.sim.mu.Lock()
+	defer r.sim.mu.Unlock()
+	if r.released {
+		r.sim.t.Error("a result is released twice")
+	}
+	r.released = true
+}
+
+type noWork struct{}
+
+func (noWork) Run(*Task) (any, error) { return nil, errors.ErrUnsupported }
+
+func newSimulation(t *testing.T, seed uint64, maxFailures int) *simulation {
+	sim := &simulation{t: t, random: rand.New(rand.NewPCG(seed, 0)), stages: map[int64]*Stage{}}
+	sim.scheduler, _ = New(Master{Backend: sim, MaxFailures: maxFailures})
+	return sim
+}
+
+func (*simulation) Start(*Scheduler) error          { return nil }
+func (*simulation) InProcess() bool                 { return false }
+func (*simulation) Prepare(work Work) (Work, error) { return work, nil }
+func (*simulation) Forget(int64)                    {}
+func (*simulation) Stop()                           {}
+
+func (sim *simulation) Launch(launch *Launch) {
+	sim.mu.Lock()
+	defer sim.mu.Unlock()
+	sim.tasks = append(sim.tasks, &fakeTask{launch, []int{launch.First}})
+	if onExecutor := slices.DeleteFunc(slices.Clone(sim.tasks), func(t *fakeTask) bool { return t.Executor != launch.Executor }); len(onExecutor) > slots {
+		sim.t.Errorf("executor %s runs %d tasks", launch.Executor, len(onExecutor))
+	}
+	for _, input := range launch.Inputs {
+		sim.checkWhole(sim.stages[input.Stage], input.Outputs)
+	}
+}
+
+// checkWhole checks that results are in order, and cover each partition once.
+func (sim *simulation) checkWhole(stage *Stage, results []any) {
+	var all, firsts []int
+	for _, value := range results {
+		r := value.(*fakeResult)
+		all, firsts = append(all, r.partitions...), append(firsts, r.partitions[0])
+		if r.released || !slices.IsSorted(r.partitions) {
+			sim.t.Errorf("stage %d has the result %v, released: %v", stage.ID(), r.partitions, r.released)
+		}
+	}
+	if slices.Sort(all); !slices.Equal(all, stage.Partitions) || !slices.IsSorted(firsts) {
+		sim.t.Errorf("stage %d has results for %v, beginning at %v", stage.ID(), all, firsts)
+	}
+}
+
+const slots = 2
+
+func (sim *simulation) addExecutor() {
+	id := fmt.Sprint(sim.added)
+	sim.added++
+	sim.executors = append(sim.executors, id)
+	sim.scheduler.AddExecutor(Executor{ID: id, Host: "host" + id, Slots: slots})
+}
+
+func (sim *simulation) newStage(size, outputs int, locations func(int) []string, parents ...*Stage) *Stage {
+	partitions := make([]int, size)
+	for i := range partitions {
+		partitions[i] = 2 * i
+	}
+	stage := sim.scheduler.NewStage(StageSpec{Work: noWork{}, Partitions: partitions, Parents: parents, Outputs: outputs, Locations: locations})
+	sim.stages[stage.ID()] = stage
+	return stage
+}
+
+// step moves one task: it claims a partition, or ends. If fail is not nil, it ends with that.
+func (sim *simulation) step(i int, fail error) {
+	task := sim.tasks[i]
+	if fail == nil {
+		if partition, ok := task.Claim(); ok {
+			task.claimed = append(task.claimed, partition)
+			return
+		}
+		fail = sim.fetch(task)
+	}
+	sim.tasks = slices.Delete(sim.tasks, i, i+1)
+	if fail != nil {
+		task.Done(nil, fail)
+		return
+	}
+	result := &fakeResult{sim: sim, executor: task.Executor, partitions: task.claimed}
+	sim.outputs = append(sim.outputs, result)
+	task.Done(result, nil)
+}
+
+func (sim *simulation) fetch(task *fakeTask) error {
+	for _, input := range task.Inputs {
+		for _, value := range input.Outputs {
+			if r := value.(*fakeResult); !slices.Contains(sim.executors, r.executor) {
+				return &FetchError{Executor: r.executor, Cause: errors.New("gone")}
+			} else if r.released {
+				sim.t.Error("a running task's input is released")
+			}
+		}
+	}
+	return nil
+}
+
+type fakeJob struct {
+	stage   *Stage
+	cancel  context.CancelFunc
+	done    bool
+	results []any
+	err     error
+}
+
+func (sim *simulation) submit(stage *Stage) *fakeJob {
+	ctx, cancel := context.WithCancel(sim.t.Context())
+	j := &fakeJob{stage: stage, cancel: cancel}
+	go func() {
+		j.results, j.err = sim.scheduler.Run(ctx, stage)
+		sim.mu.Lock()
+		defer sim.mu.Unlock()
+		if slices.ContainsFunc(sim.tasks, func(t *fakeTask) bool { return t.Stage == stage.ID() }) {
+			sim.t.Error("a job returns while its task runs")
+		}
+		j.done = true
+	}()
+	synctest.Wait()
+	return j
+}
+
+func (sim *simulation) drain() {
+	for synctest.Wait(); len(sim.tasks) > 0; synctest.Wait() {
+		sim.step(sim.random.IntN(len(sim.tasks)), nil)
+	}
+}
+
+var errTask = errors.New("the task fails")
+
+// disturb makes one random thing happen.
+func (sim *simulation) disturb(shuffles []*Stage, jobs []*fakeJob) {
+	switch roll := sim.random.IntN(100); {
+	case roll < 3: // An executor is replaced, and its tasks may still report.
+		i := sim.random.IntN(len(sim.executors))
+		id := sim.executors[i]
+		sim.executors = slices.Delete(sim.executors, i, i+1)
+		sim.scheduler.RemoveExecutor(id)
+		sim.addExecutor()
+	case roll < 4:
+		jobs[sim.random.IntN(len(jobs))].cancel()
+	case roll < 8:
+		sim.scheduler.Release(shuffles[sim.random.IntN(len(shuffles))])
+	case len(sim.tasks) == 0:
+	case roll < 14:
+		sim.step(sim.random.IntN(len(sim.tasks)), errTask)
+	default:
+		sim.step(sim.random.IntN(len(sim.tasks)), nil)
+	}
+	synctest.Wait()
+}
+
+func TestAnyOrderOfFailures(t *testing.T) {
+	outcomes := map[string]int{}
+	for seed := range uint64(1500) {
+		synctest.Test(t, func(t *testing.T) {
+			sim := newSimulation(t, seed, 1+int(seed%3))
+			for range 1 + seed%4 {
+				sim.addExecutor()
+			}
+			var shuffles []*Stage
+			randomStage := func(outputs int) *Stage {
+				parents := slices.DeleteFunc(slices.Clone(shuffles), func(*Stage) bool { return sim.random.IntN(2) == 0 })
+				return sim.newStage(sim.random.IntN(9), outputs, func(p int) []string { return []string{fmt.Sprint("host", p%5)} }, parents...)
+			}
+			for range 5 {
+				shuffles = append(shuffles, randomStage(1))
+			}
+			var jobs []*fakeJob
+			for range 5 {
+				jobs = append(jobs, sim.submit(randomStage(NoOutputs)))
+				for range sim.random.IntN(50) {
+					sim.disturb(shuffles, jobs)
+				}
+			}
+			sim.drain()
+			for _, j := range jobs {
+				switch {
+				case !j.done:
+					t.Fatalf("seed %d: a job hangs", seed)
+				case j.err == nil:
+					outcomes["succeeded"]++
+					sim.checkWhole(j.stage, j.results)
+					for _, result := range j.results {
+						Discard(result)
+					}
+				case errors.Is(j.err, errTask):
+					outcomes["failed"]++
+				case errors.Is(j.err, context.Canceled):
+					outcomes["cancelled"]++
+				default:
+					t.Errorf("got %v", j.err)
+				}
+			}
+			sim.scheduler.Stop()
+			if t.Failed() || slices.ContainsFunc(sim.outputs, func(r *fakeResult) bool { return !r.released }) {
+				t.Fatalf("seed %d fails, or leaks a result", seed)
+			}
+		})
+	}
+	if len(outcomes) != 3 || outcomes["succeeded"] < outcomes["failed"] {
+		t.Errorf("the outcomes are %v", outcomes)
+	}
+}
+
+func TestFetchFailuresRecomputeOnlyWhatIsLost(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		sim := newSimulation(t, 1, 1)
+		sim.addExecutor()
+		sim.addExecutor()
+		j := sim.submit(sim.newStage(2, NoOutputs, nil, sim.newStage(4, 1, nil)))
+		for range 4 {
+			sim.step(0, nil)
+		}
+		lost := &FetchError{Executor: "1", Cause: errors.New("gone")}
+		late := sim.tasks[1]
+		sim.step(0, lost)
+		if len(sim.tasks) != 3 || sim.tasks[1].First != 4 || sim.tasks[2].First != 6 {
+			t.Fatalf("%d tasks run", len(sim.tasks))
+		}
+		sim.step(1, nil)
+		sim.step(1, nil)
+		sim.step(slices.Index(sim.tasks, late), lost) // Old news, which must not cost the new output.
+		sim.drain()
+		if j.err != nil || len(sim.outputs) != 4+2+2 {
+			t.Errorf("got %v after %d results", j.err, len(sim.outputs))
+		}
+	})
+}
+
+func TestAStageGivesUpOnAnInputThatIsAlwaysLost(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		sim := newSimulation(t, 1, 1)
+		sim.addExecutor()
+		j := sim.submit(sim.newStage(1, NoOutputs, nil, sim.newStage(1, 1, nil)))
+		for range maxFetchFailures {
+			sim.step(0, nil)
+			sim.step(0, &FetchError{Executor: "0", Cause: errTask})
+		}
+		if synctest.Wait(); !errors.Is(j.err, errTask) || !strings.Contains(j.err.Error(), "4 times in a row") {
+			t.Errorf("got %v", j.err)
+		}
+	})
+}
+
+func TestTasksPreferTheirHosts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		sim := newSimulation(t, 1, 1)
+		for range 3 {
+			sim.addExecutor()
+		}
+		hostOf := func(partition int) string { return fmt.Sprint(partition / 60) }
+		sim.submit(sim.newStage(90, NoOutputs, func(p int) []string { return []string{"host" + hostOf(p)} }))
+		for i := 0; len(sim.tasks) > 0; i++ { // All move equally fast.
+			sim.step(i%len(sim.tasks), nil)
+		}
+		for _, r := range sim.outputs {
+			if slices.ContainsFunc(r.partitions, func(p int) bool { return hostOf(p) != r.executor }) {
+				t.Errorf("executor %s computed %v", r.executor, r.partitions)
+			}
+		}
+	})
+}
