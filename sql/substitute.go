@@ -11,7 +11,7 @@ import (
 // Limits on variables that refer to variables, which can multiply without end.
 const (
 	maxVariableDepth = 40
-	maxExpansion     = 64 << 20 // bytes of values read
+	maxExpansion     = 16 << 20 // bytes of values read
 )
 
 // Substitute replaces each ${name} in text with its value, as Spark does before
@@ -63,7 +63,7 @@ func (s *substitution) expand(text string, enclosing []string) error {
 		}
 		if s.expanded += len(value); s.expanded > maxExpansion || len(enclosing) == maxVariableDepth {
 			return sqlerr.New("INVALID_VARIABLE_SUBSTITUTION",
-				"Variables expand to more than %d MB or nest more than %d deep, at ${%s}.", maxExpansion>>20, maxVariableDepth, reference)
+				"Variables expand to more than %d MB or nest more than %d deep.", maxExpansion>>20, maxVariableDepth)
 		}
 		if err := s.expand(value, append(enclosing, reference)); err != nil {
 			return err

@@ -105,14 +105,16 @@ const (
 	ScalarSubquery SubqueryKind = iota
 	ExistsSubquery
 	InSubquery
+	AnySubquery // such as x < ANY (query), which only MySQL has
 )
 
 // Subquery is a query within an expression. It may use the columns around it.
 type Subquery struct {
 	Node
-	Kind   SubqueryKind
-	Query  Relation
-	Values []Expr // the left side of IN, one for each column of Query
+	Kind     SubqueryKind
+	Query    Relation
+	Values   []Expr // the left side of IN or ANY, one for each column of Query
+	Operator string // of ANY: "!=", "<", "<=", ">" or ">="
 }
 
 // Extract takes a struct's field, an array's element or a map's value: x.key or x[key].

@@ -106,7 +106,7 @@ type DescribeTable struct {
 type ShowTables struct {
 	Node
 	Database Name   // nil for the current one
-	Pattern  string // "*" matches any text, and "|" parts alternatives
+	Pattern  string // "*" matches any text, "." any character, and "|" parts alternatives
 }
 
 func (*Query) isStatement()         {}

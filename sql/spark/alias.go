@@ -19,6 +19,8 @@ func (p *parser) atClause() bool {
 		return !endsItem(next) || next.key == "FROM" && p.startsQuery(p.pos+1) && p.peek(3).key == "SELECT"
 	case "FROM", "WHERE", "HAVING", "LIMIT", "OFFSET", "SELECT":
 		return !endsItem(next)
+	case "INSERT":
+		return next.key == "INTO" || next.key == "OVERWRITE"
 	case "WINDOW":
 		return p.peek(2).key == "AS"
 	case "LATERAL":

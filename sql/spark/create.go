@@ -191,7 +191,7 @@ func (p *parser) partitionColumn(table *spec.CreateTable) string {
 }
 
 func (p *parser) columnDefinition() spec.ColumnDefinition {
-	if p.at("CONSTRAINT") || p.peek(1).key == "KEY" || p.at("CHECK", "(") || p.at("UNIQUE", "(") {
+	if p.at("CONSTRAINT") || p.at("PRIMARY", "KEY") || p.at("FOREIGN", "KEY") || p.at("CHECK", "(") || p.at("UNIQUE", "(") {
 		p.refuse("table constraints")
 	}
 	column := spec.ColumnDefinition{Name: p.plainIdentifier()}

@@ -53,7 +53,7 @@ func (p *parser) predicate() spec.Expr {
 		return p.isPredicate(start, left)
 	}
 	keyword := p.peek(0).key
-	negated := keyword == "NOT"
+	negated := p.atAny("NOT", "!")
 	if negated {
 		keyword = p.peek(1).key
 	}
@@ -70,12 +70,12 @@ func (p *parser) predicate() spec.Expr {
 	default:
 		return left
 	}
-	p.accept("NOT")
+	p.acceptAny("NOT", "!")
 	return rule(start, left, negated)
 }
 
 func (p *parser) isPredicate(start int, left spec.Expr) spec.Expr {
-	negated := p.accept("NOT")
+	negated := p.acceptAny("NOT", "!")
 	switch t := p.peek(0); {
 	case p.accept("NULL"):
 		if negated {

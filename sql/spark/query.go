@@ -134,9 +134,11 @@ func (p *parser) queryPrimary() spec.Relation {
 	case p.accept("FROM"):
 		input := p.from()
 		if p.at("SELECT") {
-			return p.selectQuery(input)
+			input = p.selectQuery(input)
 		}
-		p.refuseKeywords("INSERT")
+		if p.atAny("INSERT", "SELECT") {
+			p.refuse("FROM before INSERT, or before several SELECTs")
+		}
 		return input
 	case p.accept("TABLE"):
 		name := p.name()

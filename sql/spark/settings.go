@@ -66,7 +66,9 @@ func (p *parser) settingKey() string {
 }
 
 func (p *parser) timeZone() string {
-	p.refuseKeywords("LOCAL")
+	if p.at("LOCAL") {
+		p.refuse("SET TIME ZONE LOCAL")
+	}
 	if !p.at("INTERVAL") {
 		return p.stringValue()
 	}
