@@ -77,7 +77,7 @@ func parallelism(conf map[string]string, slots int) (int, error) {
 }
 
 // maxPartitions bounds the partition counts that users ask for.
-const maxPartitions = 1 << 24
+const maxPartitions = 1 << 20
 
 // partitionCount reads the optional last argument of an operation.
 func partitionCount(operation string, given []int, otherwise int) (int, error) {

@@ -47,7 +47,7 @@ func (byParity) NumPartitions() int { return 2 }
 
 func (s byParity) Start(task *rdd.Task) (rdd.Sink[*batch, rdd.MapOutput[int]], error) {
 	mapTasks.Add(1)
-	output := &parityOutput{failAt: s.failAt, reservation: task.Budget().Reserve()}
+	output := &parityOutput{failAt: s.failAt, task: task, reservation: task.Budget().Reserve()}
 	output.reservation.Resize(1)
 	return output, nil
 }
@@ -66,6 +66,7 @@ func (byParity) Decode(r io.Reader, emit func([]int) error) error {
 
 type parityOutput struct {
 	failAt      int
+	task        *rdd.Task // which must not keep the shuffle reachable
 	values      [2][]int
 	reservation *memory.Reservation
 }

@@ -101,6 +101,9 @@ func TestStandardLibraryValues(t *testing.T) {
 			t.Errorf("%v has lost its identity", same)
 		}
 	}
+	if now := time.Now(); roundTrip(t, now).String() != now.Round(0).String() {
+		t.Error("a time keeps its monotonic clock")
+	}
 	for _, equal := range []any{time.Date(2020, 1, 2, 3, 4, 5, 6, time.FixedZone("x", 60)), big.NewInt(-5), errors.New("new")} {
 		if got := roundTrip(t, equal); !reflect.DeepEqual(got, equal) {
 			t.Errorf("got %v, want %v", got, equal)

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+	"time"
 	"unsafe"
 )
 
@@ -44,7 +45,9 @@ func compile(t reflect.Type) *plan {
 		}
 		pl.decode = func(d *Decoder, p unsafe.Pointer) { *(*string)(p) = d.text() }
 	case reflect.Struct:
-		pl.compileStruct()
+		if pl.compileStruct(); t == reflect.TypeFor[time.Time]() {
+			pl.dropMonotonicClock()
+		}
 	case reflect.Array:
 		pl.compileArray()
 	case reflect.Slice:
@@ -108,6 +111,17 @@ func (pl *plan) compileStruct() {
 		for i := range fields {
 			fields[i].plan.decode(d, unsafe.Add(p, fields[i].offset))
 		}
+	}
+}
+
+// dropMonotonicClock leaves a time's wall clock, as the other counts from the start of its process.
+func (pl *plan) dropMonotonicClock() {
+	encodeFields := pl.encode
+	pl.encode = func(e *Encoder, p unsafe.Pointer) {
+		if t := *(*time.Time)(p); !e.copying && t != t.Round(0) { //nolint:staticcheck // Equal ignores the difference.
+			p = unsafe.Pointer(new(t.Round(0)))
+		}
+		encodeFields(e, p)
 	}
 }
 

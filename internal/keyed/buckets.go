@@ -34,6 +34,7 @@ type Buckets struct {
 	reservation *memory.Reservation
 	open        [][]byte // by bucket, the page being filled
 	slab        []byte   // what no page has taken yet
+	sample      keySample
 	withdraw    func()
 
 	mu       sync.Mutex // guards a sealed Buckets against Spill
@@ -58,6 +59,7 @@ func (b *Buckets) bucketOf(hash uint64) int { return int(hash >> 32 * uint64(len
 
 // add writes a record: the low half of the hash, the key's length, the key and the value.
 func (b *Buckets) add(hash uint64, key string, value []byte) error {
+	b.sample.see(hash)
 	i := b.bucketOf(hash)
 	most := 4 + binary.MaxVarintLen64 + len(key) + len(value)
 	if cap(b.open[i])-len(b.open[i]) < most {
@@ -160,7 +162,7 @@ func (b *Buckets) seal() {
 	for i := range b.open {
 		b.closePage(i)
 	}
-	b.slab = nil
+	b.slab, b.sample = nil, keySample{}
 	b.withdraw = b.budget.Offer(b)
 }
 

@@ -85,7 +85,9 @@ func (c *combiner[K, V]) flush(to *Buckets, seed uint64) error {
 			return err
 		}
 	}
-	c.dropTable()
+	if c.table.reset(); c.table.bytes() > floor(c.budget) {
+		c.dropTable()
+	}
 	return nil
 }
 

@@ -7,11 +7,14 @@ import (
 )
 
 const (
-	// A table that outgrows the cache is judged whenever it has doubled: if fewer than
-	// one element in minHitShare found its key since the last time, it costs more than it saves.
+	// A table is emptied at this size, which a cache holds, as a larger one costs more than writing records does.
 	cachedEntries = 32 << 10
-	minHitShare   = 4
-	// After that, this many elements go straight to the buckets; twice as many each time in a row.
+	// Once each key has been written this many times over, the table may grow to hold them all.
+	// So the output grows with the number of keys, not of elements.
+	maxRepeats = 4
+	// If fewer than one element in this many found its key in a table, the next ones skip
+	// the table: firstBypass of them, and twice as many each time in a row.
+	minHitShare = 4
 	firstBypass = 16 * cachedEntries
 	maxBypass   = 256 * cachedEntries
 )
@@ -22,16 +25,15 @@ type Writer[K, V any] struct {
 	buckets *Buckets
 	scratch []byte
 
-	judgeAt       int // entries in the table
-	written, hits int // since the last judgement
-	bypass        int // elements that are still to skip the table
-	nextBypass    int
+	combined   int // elements that the table's entries stand for
+	bypass     int // elements that are still to skip the table
+	nextBypass int
 }
 
 // NewWriter returns a writer to a number of buckets.
 func NewWriter[K comparable, V any](buckets int, combine func(V, V) V, budget *memory.Budget) (*Writer[K, V], error) {
 	c, err := newCombiner[K](combine, budget)
-	return &Writer[K, V]{combiner: c, buckets: newBuckets(buckets, budget), judgeAt: cachedEntries, nextBypass: firstBypass}, err
+	return &Writer[K, V]{combiner: c, buckets: newBuckets(buckets, budget), nextBypass: firstBypass}, err
 }
 
 // Write takes entries. It keeps no reference to them, and never gives combine their own values.
@@ -43,24 +45,24 @@ func (w *Writer[K, V]) Write(entries []Entry[K, V]) error {
 	if err := w.writeToTable(entries); err != nil {
 		return err
 	}
-	if len(w.table.keys) >= w.judgeAt {
-		pays := w.hits*minHitShare >= w.written
-		w.written, w.hits = 0, 0
-		if !pays {
-			w.bypass, w.nextBypass = w.nextBypass, min(2*w.nextBypass, maxBypass)
-			return w.emptyTable()
-		}
-		w.judgeAt, w.nextBypass = 2*w.judgeAt, firstBypass
+	w.combined += len(entries)
+	if len(w.table.keys) < w.entryLimit() && w.tableFits() {
+		return nil
 	}
-	if !w.tableFits() {
-		return w.emptyTable()
+	if hits := w.combined - len(w.table.keys); hits*minHitShare < w.combined {
+		w.bypass, w.nextBypass = w.nextBypass, min(2*w.nextBypass, maxBypass)
+	} else {
+		w.nextBypass = firstBypass
 	}
-	return nil
+	w.combined = 0
+	return w.flush(w.buckets, 0)
 }
 
-func (w *Writer[K, V]) emptyTable() error {
-	w.judgeAt, w.written, w.hits = cachedEntries, 0, 0
-	return w.flush(w.buckets, 0)
+func (w *Writer[K, V]) entryLimit() int {
+	if sample := &w.buckets.sample; sample.repeats(maxRepeats) {
+		return max(cachedEntries, 2*sample.distinct())
+	}
+	return cachedEntries
 }
 
 func (w *Writer[K, V]) writeToBuckets(entries []Entry[K, V]) error {
@@ -81,7 +83,6 @@ func (w *Writer[K, V]) writeToBuckets(entries []Entry[K, V]) error {
 }
 
 func (w *Writer[K, V]) writeToTable(entries []Entry[K, V]) error {
-	before := len(w.table.keys)
 	for i := range entries {
 		value := &entries[i].Value
 		if !w.flat {
@@ -102,16 +103,15 @@ func (w *Writer[K, V]) writeToTable(entries []Entry[K, V]) error {
 			w.table.insert(free, w.table.copyKey(key), hash, *value)
 		}
 	}
-	w.written += len(entries)
-	w.hits += len(entries) - (len(w.table.keys) - before)
 	return nil
 }
 
 // Finish returns all that was written. After an error, call Abort.
 func (w *Writer[K, V]) Finish() (*Buckets, error) {
-	if err := w.emptyTable(); err != nil {
+	if err := w.flush(w.buckets, 0); err != nil {
 		return nil, err
 	}
+	w.dropTable()
 	w.buckets.seal()
 	return w.buckets, nil
 }

@@ -23,7 +23,7 @@ type attempt struct {
 	executor  *executor
 	places    []int       // claimed so far, ascending
 	inputs    [][]*result // by parent
-	abandoned bool        // cancelled, and its places given back
+	abandoned bool        // ended, or cancelled and its places given back
 	cancel    context.CancelFunc
 	stopped   chan struct{}
 }
@@ -113,7 +113,11 @@ func (s *Scheduler) launch(state *stageState, e *executor, place int) {
 		Executor: e.ID, Stage: state.id, Work: stage.prepared, Outputs: stage.Outputs,
 		Done: func(value any, err error) {
 			cancel()
-			s.event(func() { s.taskEnded(task, value, err) })
+			s.event(func() {
+				s.taskEnded(task, value, err)
+				// An output that refers to its task must not keep its own stage reachable.
+				task.stage, task.inputs, task.abandoned = nil, nil, true
+			})
 			close(task.stopped)
 			s.settle()
 		},
@@ -143,10 +147,10 @@ func (a *attempt) lastPlace() int { return a.places[len(a.places)-1] }
 func (s *Scheduler) claim(task *attempt) (int, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	state := task.stage.state
-	if task.abandoned || task.executor.removed || state.waitingFor > 0 {
+	if task.abandoned || task.executor.removed || task.stage.state.waitingFor > 0 {
 		return 0, false
 	}
+	state := task.stage.state
 	place, ok := state.nextOnHost(task.executor.Host, task.lastPlace())
 	if !ok {
 		place, ok = state.pending.next(task.lastPlace())
