@@ -47,3 +47,6 @@ func (t Type) format(member func(Type) string, keyword func(string) string, comm
 	}
 	return keyword(name) + "<" + strings.Join(members, comma) + ">"
 }
+
+// SameName reports whether two names of fields or columns match, which ignores case.
+func SameName(a, b string) bool { return strings.EqualFold(a, b) }

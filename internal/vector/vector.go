@@ -251,6 +251,16 @@ func (v *Vector) SetNull(i int) {
 	}
 }
 
+// Blank makes every string or list in a flat vector empty, so that rows left unset are safe to read.
+func (v *Vector) Blank() {
+	clear(v.Data)
+	if v.Layout == Structs {
+		for _, child := range v.Children {
+			child.Blank()
+		}
+	}
+}
+
 // Validity returns a flat vector's Valid bitmap for changing, made all ones if there was none.
 func (v *Vector) Validity() Bitmap {
 	if v.Valid == nil {

@@ -1,0 +1,44 @@
+// Package datetime converts between dates, timestamps, intervals and their text, on the proleptic Gregorian calendar.
+package datetime
+
+import "time"
+
+// Lengths of time in microseconds.
+const (
+	Second = 1_000_000
+	Minute = 60 * Second
+	Hour   = 60 * Minute
+	Day    = 24 * Hour
+)
+
+const secondsPerDay = Day / Second
+
+// FloorDiv divides by a positive number, rounding down.
+func FloorDiv(a, b int64) int64 { return a/b + (a%b)>>63 }
+
+// Midnight returns the start of a date, in UTC.
+func Midnight(days int32) time.Time { return time.Unix(int64(days)*secondsPerDay, 0).UTC() }
+
+// Days returns the date of a year, month and day, which carry over if they are out of range.
+func Days(year int, month time.Month, day int) int64 {
+	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
+}
+
+// Split cuts a wall-clock time into its date and the microseconds since midnight.
+func Split(wall int64) (days int32, micros int64) {
+	whole := FloorDiv(wall, Day)
+	return int32(whole), wall - whole*Day
+}
+
+// AddMonths moves a date by whole months, to the month's last day if it is too short.
+func AddMonths(days, months int32) int64 {
+	year, month, day := Midnight(days).Date()
+	month += time.Month(months)
+	return min(Days(year, month, day), Days(year, month+1, 0))
+}
+
+// Join is the inverse of Split. It reports false if the result takes more than 64 bits.
+func Join(days, micros int64) (int64, bool) {
+	wall := days*Day + micros
+	return wall, FloorDiv(wall, Day) == days+FloorDiv(micros, Day)
+}

@@ -1,0 +1,152 @@
+package datetime
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"time"
+)
+
+func appendPadded(dst []byte, n int64, width int) []byte {
+	for limit := int64(10); width > 1; limit, width = limit*10, width-1 {
+		if n < limit {
+			dst = append(dst, '0')
+		}
+	}
+	return strconv.AppendInt(dst, n, 10)
+}
+
+// appendFraction writes the microseconds of a second, without trailing zeros.
+func appendFraction(dst []byte, micros int64) []byte {
+	if micros == 0 {
+		return dst
+	}
+	return bytes.TrimRight(appendPadded(append(dst, '.'), micros, 6), "0")
+}
+
+// AppendDate writes a date as 2024-01-31.
+func AppendDate(dst []byte, days int32) []byte {
+	year, month, day := Midnight(days).Date()
+	if year < 0 {
+		dst, year = append(dst, '-'), -year
+	} else if year > 9999 {
+		dst = append(dst, '+')
+	}
+	dst = append(appendPadded(dst, int64(year), 4), '-')
+	dst = append(appendPadded(dst, int64(month), 2), '-')
+	return appendPadded(dst, int64(day), 2)
+}
+
+// AppendTimestamp writes a wall-clock time as 2024-01-31 08:00:00.5.
+func AppendTimestamp(dst []byte, wall int64) []byte {
+	days, micros := Split(wall)
+	return appendFraction(appendClock(append(AppendDate(dst, days), ' '), micros), micros%Second)
+}
+
+func appendClock(dst []byte, micros int64) []byte {
+	dst = append(appendPadded(dst, micros/Hour, 2), ':')
+	dst = append(appendPadded(dst, micros/Minute%60, 2), ':')
+	return appendPadded(dst, micros/Second%60, 2)
+}
+
+// cursor is the text that is still to be read.
+type cursor []byte
+
+func (c *cursor) skip(b byte) bool {
+	found := len(*c) > 0 && (*c)[0] == b
+	if found {
+		*c = (*c)[1:]
+	}
+	return found
+}
+
+// sign reads an optional sign.
+func (c *cursor) sign() int64 {
+	if c.skip('-') {
+		return -1
+	}
+	c.skip('+')
+	return 1
+}
+
+func (c *cursor) digits() []byte {
+	n := 0
+	for n < len(*c) && (*c)[n]-'0' <= 9 {
+		n++
+	}
+	digits := (*c)[:n]
+	*c = (*c)[n:]
+	return digits
+}
+
+func (c *cursor) number(fewestDigits, mostDigits int) (n int64, ok bool) {
+	digits := c.digits()
+	for _, digit := range digits {
+		n = 10*n + int64(digit-'0')
+	}
+	return n, fewestDigits <= len(digits) && len(digits) <= mostDigits
+}
+
+// fraction reads an optional fraction of a second, and drops what lies past the microseconds.
+func (c *cursor) fraction() (micros int64) {
+	if c.skip('.') {
+		weight := int64(Second)
+		for _, digit := range c.digits() {
+			weight /= 10
+			micros += weight * int64(digit-'0')
+		}
+	}
+	return micros
+}
+
+// date reads yyyy, yyyy-m or yyyy-m-d. Only the last may be followed by more: a space or a T, and the rest.
+func (c *cursor) date(yearDigits int) (days int64, ok bool) {
+	sign := c.sign()
+	year, ok := c.number(4, yearDigits)
+	monthAndDay, parts := [2]int64{1, 1}, 0
+	for ; ok && parts < 2 && c.skip('-'); parts++ {
+		monthAndDay[parts], ok = c.number(1, 2)
+	}
+	date := time.Date(int(sign*year), time.Month(monthAndDay[0]), int(monthAndDay[1]), 0, 0, 0, 0, time.UTC)
+	_, month, day := date.Date()
+	ok = ok && monthAndDay == [2]int64{int64(month), int64(day)}
+	return date.Unix() / secondsPerDay, ok && (len(*c) == 0 || parts == 2 && ((*c)[0] == ' ' || (*c)[0] == 'T'))
+}
+
+// ParseDate reads trimmed text as a cast to DATE does.
+func ParseDate(text []byte) (int32, bool) {
+	c := cursor(text)
+	days, ok := c.date(7)
+	return int32(days), ok && math.MinInt32 <= days && days <= math.MaxInt32
+}
+
+// ParseTimestamp reads trimmed text as a cast to TIMESTAMP does: a wall-clock time, and the zone if it names one.
+func ParseTimestamp(text []byte) (wall int64, zone *Zone, ok bool) {
+	c := cursor(text)
+	days, ok := c.date(6)
+	var micros int64
+	if ok && len(c) > 0 {
+		c = c[1:]
+		micros, zone, ok = c.clock()
+	}
+	wall, fits := Join(days, micros)
+	return wall, zone, ok && fits
+}
+
+func (c *cursor) clock() (micros int64, zone *Zone, ok bool) {
+	for i, unit := range [...]struct{ length, limit int64 }{{Hour, 24}, {Minute, 60}, {Second, 60}} {
+		if i > 0 && !c.skip(':') {
+			return micros, nil, len(*c) == 0
+		}
+		n, ok := c.number(1, 2)
+		if !ok || n >= unit.limit {
+			return 0, nil, false
+		}
+		micros += n * unit.length
+	}
+	if micros += c.fraction(); len(*c) == 0 {
+		return micros, nil, true
+	}
+	named, err := LoadZone(string(bytes.TrimSpace(*c)))
+	return micros, &named, err == nil
+}

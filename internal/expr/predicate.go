@@ -1,0 +1,171 @@
+package expr
+
+import (
+	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/simd"
+	"github.com/gosql/gosql/internal/vector"
+)
+
+// selector finds where a condition is true. The positions count within
+// the selection and ascend; they are not nil, and valid until its next call.
+type selector interface {
+	selectTrue(in selection) ([]int32, error)
+}
+
+// Predicate selects rows by a condition. It belongs to one goroutine.
+type Predicate struct{ root selector }
+
+// CompilePredicate prepares a condition for batches of the given columns.
+func CompilePredicate(input []*Column, condition Expr) (*Predicate, error) {
+	root, err := newCompiler(input).compileSelector(condition)
+	return &Predicate{root}, err
+}
+
+// Select returns the rows for which the condition is true, valid until the next call. The input has at least one row.
+func (p *Predicate) Select(input *vector.Batch) ([]int32, error) {
+	return p.root.selectTrue(selection{batch: input})
+}
+
+func (c compiler) compileSelector(e Expr) (selector, error) {
+	all, either := ArgsOf(e, "and"), ArgsOf(e, "or")
+	if all == nil && either == nil || c.soleColumn(e) != nil {
+		value, err := c.compile(e)
+		return &truth{value: value}, err
+	}
+	terms := make([]selector, len(e.Children()))
+	for i, term := range e.Children() {
+		var err error
+		if terms[i], err = c.conditional().compileSelector(term); err != nil {
+			return nil, err
+		}
+	}
+	if all != nil {
+		return &allOf{terms: terms}, nil
+	}
+	return &anyOf{terms: terms}, nil
+}
+
+// truth selects by the value of any BOOLEAN expression.
+type truth struct {
+	value      evaluator
+	positions  []int32
+	flags      []bool
+	dictionary uint64 // whose entries flags holds
+}
+
+func (t *truth) selectTrue(in selection) ([]int32, error) {
+	value, err := t.value.eval(in)
+	if err != nil {
+		return nil, err
+	}
+	t.positions = memory.Resize(t.positions, value.Len)
+	flags := t.trueFlags(value.Base())
+	switch {
+	case value.Dict == nil:
+		return simd.SelectTrue(t.positions, flags), nil
+	case value.IsConstant():
+		return vector.AllRows(value.Len * vector.Bit(flags[0])), nil
+	}
+	return simd.SelectByCode(t.positions, flags, value.Codes), nil
+}
+
+func (t *truth) trueFlags(flat *vector.Vector) []bool {
+	if flat.Valid == nil {
+		return flat.Values[bool]()
+	}
+	if flat.ID == 0 || flat.ID != t.dictionary {
+		t.flags, t.dictionary = memory.Resize(t.flags, flat.Len), flat.ID
+		for i, value := range flat.Data {
+			t.flags[i] = uint64(value)&(flat.Valid[i>>6]>>(uint(i)&63))&1 != 0
+		}
+	}
+	return t.flags
+}
+
+// remainder is the part of a selection that a chain of conditions has yet to decide.
+type remainder struct {
+	of        selection
+	positions []int32 // nil for all
+
+	positionsBuffer, rowsBuffer, others []int32
+}
+
+func (r *remainder) reset(in selection) { r.of, r.positions = in, nil }
+
+func (r *remainder) count() int { return vector.Count(r.of.count(), r.positions) }
+
+func (r *remainder) selection() selection {
+	if r.positions == nil {
+		return r.of
+	}
+	return selection{r.of.batch, vector.Compose(&r.rowsBuffer, r.of.rows, r.positions)}
+}
+
+// position turns a position within the remainder into one within the whole selection.
+func (r *remainder) position(i int32) int32 {
+	if r.positions == nil {
+		return i
+	}
+	return r.positions[i]
+}
+
+// keep narrows the remainder to some of its own positions.
+func (r *remainder) keep(kept []int32) {
+	if len(kept) < r.count() {
+		if r.positions == nil {
+			r.positions = vector.AllRows(r.of.count())
+		}
+		r.positions = vector.Compose(&r.positionsBuffer, r.positions, kept)
+	}
+}
+
+func (r *remainder) drop(dropped []int32) {
+	if len(dropped) > 0 {
+		r.others = memory.Resize(r.others, r.count())
+		r.keep(vector.Complement(r.others, dropped, r.count()))
+	}
+}
+
+type allOf struct {
+	terms []selector
+	rest  remainder
+}
+
+func (a *allOf) selectTrue(in selection) ([]int32, error) {
+	a.rest.reset(in)
+	for _, term := range a.terms {
+		kept, err := term.selectTrue(a.rest.selection())
+		if err != nil || len(kept) == 0 {
+			return kept, err
+		}
+		a.rest.keep(kept)
+	}
+	if a.rest.positions == nil {
+		return vector.AllRows(in.count()), nil
+	}
+	return a.rest.positions, nil
+}
+
+type anyOf struct {
+	terms     []selector
+	rest      remainder
+	positions []int32
+}
+
+func (a *anyOf) selectTrue(in selection) ([]int32, error) {
+	a.rest.reset(in)
+	for _, term := range a.terms {
+		found, err := term.selectTrue(a.rest.selection())
+		if err != nil {
+			return nil, err
+		}
+		if a.rest.drop(found); a.rest.count() == 0 {
+			break
+		}
+	}
+	a.positions = memory.Resize(a.positions, in.count())
+	if a.rest.positions == nil {
+		return a.positions[:0], nil
+	}
+	return vector.Complement(a.positions, a.rest.positions, in.count()), nil
+}

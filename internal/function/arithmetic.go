@@ -1,0 +1,264 @@
+package function
+
+import (
+	"math"
+
+	"github.com/gosql/gosql/internal/decimal"
+	"github.com/gosql/gosql/internal/simd"
+	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
+)
+
+func arithmetic() []Scalar {
+	operator := func(name, doc string, example Example, aliases ...string) Scalar {
+		return Scalar{
+			Name: name, Aliases: aliases, Doc: doc, Examples: []Example{example},
+			Resolve: resolveArithmetic, Kernel: arithmeticKernel,
+		}
+	}
+	return []Scalar{
+		operator("+", "Adds numbers or intervals, or moves a date or timestamp forward.", Example{"DATE'2024-01-31' + INTERVAL 1 MONTH", "2024-02-29"}),
+		operator("-", "Subtracts numbers, intervals, dates or timestamps.", Example{"1.5 - 2", "-0.5"}),
+		operator("*", "Multiplies numbers, or an interval and a number.", Example{"1.5 * 1.5", "2.25"}),
+		operator("/", "Divides, giving a DOUBLE unless an operand is a decimal.", Example{"7 / 2", "3.5"}),
+		operator("div", "Divides, and drops the fraction.", Example{"-7 div 2", "-3"}),
+		operator("%", "The remainder of a division, with the sign of the dividend.", Example{"-7 % 2", "-1"}, "mod"),
+		{
+			Name: "negative", Doc: "Changes the sign.", Examples: []Example{{"negative(1.5)", "-1.5"}},
+			Resolve: resolveSigned, Kernel: func(s Site) (Kernel, error) { return negation(s.Call, false), nil },
+		},
+		{
+			Name: "abs", Doc: "Drops the sign.", Examples: []Example{{"abs(-3)", "3"}},
+			Resolve: resolveSigned, Kernel: func(s Site) (Kernel, error) { return negation(s.Call, true), nil },
+		},
+		{
+			Name: "positive", Doc: "Gives its argument.", Examples: []Example{{"positive(-3)", "-3"}},
+			Resolve: resolveSigned, Kernel: always(copyFirst), Total: true,
+		},
+	}
+}
+
+func resolveSigned(s Site) error {
+	err := s.arity(1, 1)
+	if err == nil && !s.Args[0].IsInterval() {
+		err = s.expectNumber(0)
+	}
+	if err == nil {
+		s.Result = s.Args[0]
+	}
+	return err
+}
+
+func isTemporal(t types.Type) bool { return t.IsDatetime() || t.IsInterval() }
+
+func resolveArithmetic(s Site) error {
+	if err := s.arity(2, 2); err != nil {
+		return err
+	}
+	a, b := s.Args[0], s.Args[1]
+	if isTemporal(a) || isTemporal(b) {
+		return resolveTemporal(s)
+	}
+	common, ok := types.Wider(a, b, s.Env.ANSI)
+	if common.Kind == types.KindNull && s.Name == "div" {
+		common = types.Long
+	} else if common.Kind == types.KindNull || common.Kind == types.KindString && !s.Env.ANSI {
+		common = types.Double
+	}
+	switch {
+	case !ok || !common.IsNumeric() || s.Name == "div" && common.IsFloating():
+		return s.errOperands()
+	case common.Kind == types.KindDecimal:
+		resolveDecimal(s)
+		return nil
+	case s.Name == "/":
+		common = types.Double
+	case s.Name == "div":
+		common = types.Long
+	}
+	s.Args[0], s.Args[1], s.Result = common, common, common
+	return nil
+}
+
+func arithmeticKernel(s Site) (Kernel, error) {
+	switch t := s.Args[0]; {
+	case isTemporal(t) || isTemporal(s.Args[1]):
+		return temporalKernel(s.Call), nil
+	case t.Kind == types.KindDecimal:
+		return decimalKernel(s.Call), nil
+	case t.Kind == types.KindFloat:
+		return floatKernel[float32](s.Call), nil
+	case t.Kind == types.KindDouble:
+		return floatKernel[float64](s.Call), nil
+	}
+	return integerKernel(s.Call), nil
+}
+
+func (c *Call) errByZero() error {
+	if c.Name == "%" {
+		return sqlerr.New("REMAINDER_BY_ZERO", "Remainder by zero. To get NULL instead, divide by nullif(divisor, 0).")
+	}
+	return sqlerr.New("DIVIDE_BY_ZERO", "Division by zero. To get NULL instead, divide by nullif(divisor, 0).")
+}
+
+func (c *Call) errOverflow() error {
+	condition := "ARITHMETIC_OVERFLOW"
+	if c.Result.IsInterval() {
+		condition = "INTERVAL_ARITHMETIC_OVERFLOW"
+	} else if len(c.Args) == 2 && (c.Result.Kind == types.KindByte || c.Result.Kind == types.KindShort) {
+		condition = "BINARY_ARITHMETIC_OVERFLOW"
+	}
+	return sqlerr.New(condition, "The result of `%s` does not fit in %s.", c.Name, c.Result.SQL())
+}
+
+// setChecked stores an exact result in an integer layout. With ANSI off, only plain integers may wrap around.
+func (c *Call) setChecked(out *vector.Vector, row int, exact decimal.Int128) error {
+	n, fits := exact.Int64()
+	if fits = setInt(out, row, n) && fits; !fits && (c.Env.ANSI || !c.Result.IsIntegral()) {
+		return c.errOverflow()
+	}
+	return nil
+}
+
+func integerKernel(c *Call) Kernel {
+	exact := eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
+		a, b := args[0].Int(row), args[1].Int(row)
+		x, y := decimal.FromInt64(a), decimal.FromInt64(b)
+		switch {
+		case c.Name == "+":
+			x = x.Add(y)
+		case c.Name == "-":
+			x = x.Add(y.Neg())
+		case c.Name == "*":
+			x, _ = x.MulChecked(y)
+		case b == 0:
+			return c.fail(out, row, c.errByZero)
+		case c.Name == "%":
+			x = decimal.FromInt64(a % b)
+		case b == -1:
+			x = x.Neg()
+		default:
+			x = decimal.FromInt64(a / b)
+		}
+		return c.setChecked(out, row, x)
+	})
+	return withIntegerLoop(c.Name, exact)
+}
+
+// withIntegerLoop computes whole vectors of one integer layout at once, and
+// leaves to exact those in which a value might overflow.
+func withIntegerLoop(operator string, exact Kernel) Kernel {
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		done := false
+		if args[0].Layout == out.Layout && args[1].Layout == out.Layout {
+			switch out.Layout {
+			case vector.Int8s:
+				done = integerLoop[int8](operator, out, args)
+			case vector.Int16s:
+				done = integerLoop[int16](operator, out, args)
+			case vector.Int32s:
+				done = integerLoop[int32](operator, out, args)
+			case vector.Int64s:
+				done = integerLoop[int64](operator, out, args)
+			}
+		}
+		if done {
+			return nil
+		}
+		return exact(out, args)
+	}
+}
+
+func integerLoop[T vector.Integer](operator string, out *vector.Vector, args []*vector.Vector) bool {
+	results, a, b := out.Values[T](), args[0].Values[T](), args[1].Values[T]()
+	switch operator {
+	case "+":
+		return simd.Add(results, a, b)
+	case "-":
+		return simd.Subtract(results, a, b)
+	case "*":
+		return simd.Multiply(results, a, b)
+	case "%":
+		for i := range results {
+			if b[i] == 0 {
+				return false
+			}
+			results[i] = a[i] % b[i]
+		}
+		return true
+	}
+	return false
+}
+
+func floatKernel[T vector.Float](c *Call) Kernel {
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		results := out.Values[T]()
+		a, b := args[0].Values[T]()[:len(results)], args[1].Values[T]()[:len(results)]
+		switch c.Name {
+		case "+":
+			for i := range results {
+				results[i] = a[i] + b[i]
+			}
+		case "-":
+			for i := range results {
+				results[i] = a[i] - b[i]
+			}
+		case "*":
+			for i := range results {
+				results[i] = a[i] * b[i]
+			}
+		default:
+			return divideFloats(c, out, a, b)
+		}
+		return nil
+	}
+}
+
+func divideFloats[T vector.Float](c *Call, out *vector.Vector, a, b []T) error {
+	results, remainder := out.Values[T](), c.Name == "%"
+	for i := range results {
+		switch {
+		case b[i] == 0 && !out.IsNull(i):
+			if err := c.fail(out, i, c.errByZero); err != nil {
+				return err
+			}
+		case remainder:
+			results[i] = T(math.Mod(float64(a[i]), float64(b[i])))
+		default:
+			results[i] = a[i] / b[i]
+		}
+	}
+	return nil
+}
+
+// negation changes the sign of every value, or only of the negative ones.
+func negation(c *Call, onlyNegative bool) Kernel {
+	return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
+		if c.Result.IsFloating() {
+			value := args[0].Float(row)
+			if !onlyNegative || math.Signbit(value) {
+				value = -value
+			}
+			setFloat(out, row, value)
+			return nil
+		}
+		value := exactValue(args[0], row)
+		if !onlyNegative || value.Hi < 0 {
+			value = value.Neg()
+		}
+		if c.Result.Kind == types.KindDecimal {
+			out.SetDecimal(row, value)
+			return nil
+		}
+		return c.setChecked(out, row, value)
+	})
+}
+
+// exactValue returns a row of a decimal vector, unscaled, or of one with an integer layout.
+func exactValue(v *vector.Vector, row int) decimal.Int128 {
+	if v.Layout == vector.Int128s {
+		return v.Decimal(row)
+	}
+	return decimal.FromInt64(v.Int(row))
+}

@@ -1,0 +1,106 @@
+package function
+
+import (
+	"github.com/gosql/gosql/internal/decimal"
+	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
+)
+
+// asDecimals treats two operands, one of them a decimal, as decimals. An integer literal takes only the digits it has.
+func (s Site) asDecimals() {
+	for i, t := range s.Args {
+		switch {
+		case t.Kind == types.KindNull:
+			s.Args[i] = s.Args[1-i]
+		case t.IsIntegral() && t.Kind != types.KindByte && s.Literal(i):
+			value, digits := exactValue(s.Constant(i), 0), 1
+			for !value.Fits(digits) {
+				digits++
+			}
+			s.Args[i] = types.Decimal(digits, 0)
+		default:
+			s.Args[i] = t.AsDecimal()
+		}
+	}
+}
+
+// decimalResult gives up digits after the point, down to six, to keep those before it.
+func decimalResult(whole, scale int) types.Type {
+	if whole+scale > types.MaxPrecision {
+		return types.Decimal(types.MaxPrecision, max(types.MaxPrecision-whole, min(scale, 6)))
+	}
+	return types.Decimal(whole+scale, scale)
+}
+
+func resolveDecimal(s Site) {
+	s.asDecimals()
+	a, b := s.Args[0], s.Args[1]
+	scale := int(max(a.Scale, b.Scale))
+	switch s.Name {
+	case "+", "-":
+		whole := max(a.WholeDigits(), b.WholeDigits()) + 1
+		s.Result = decimalResult(whole, scale)
+		// Operands of the result's scale add as plain integers.
+		for i, t := range s.Args {
+			if int(s.Result.Scale) == scale && t.WholeDigits()+scale <= types.MaxPrecision {
+				s.Args[i] = types.Decimal(t.WholeDigits()+scale, scale)
+			}
+		}
+	case "*":
+		s.Result = decimalResult(a.WholeDigits()+b.WholeDigits()+1, int(a.Scale+b.Scale))
+	case "/":
+		s.Result = decimalResult(a.WholeDigits()+int(b.Scale), max(6, int(a.Scale+b.Precision)+1))
+	case "%":
+		s.Result = decimalResult(min(a.WholeDigits(), b.WholeDigits()), scale)
+	case "div":
+		s.Result = types.Long
+	}
+}
+
+func decimalKernel(c *Call) Kernel {
+	aScale, bScale, scale := int(c.Args[0].Scale), int(c.Args[1].Scale), int(c.Result.Scale)
+	exact := eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
+		a, b := args[0].Decimal(row), args[1].Decimal(row)
+		var ok bool
+		switch {
+		case c.Name == "+":
+			a, ok = decimal.Add(a, aScale, b, bScale, scale)
+		case c.Name == "-":
+			a, ok = decimal.Add(a, aScale, b.Neg(), bScale, scale)
+		case c.Name == "*":
+			a, ok = decimal.Mul(a, b, scale-aScale-bScale)
+		case b.IsZero():
+			return c.fail(out, row, c.errByZero)
+		case c.Name == "/":
+			a, ok = decimal.Div(a, b, scale-aScale+bScale, decimal.HalfUp)
+		case c.Name == "%":
+			a, ok = decimal.Rem(a, aScale, b, bScale)
+		default:
+			if a, ok = decimal.Div(a, b, bScale-aScale, decimal.Down); ok {
+				return c.setChecked(out, row, a)
+			}
+		}
+		return c.setDecimal(out, row, a, ok)
+	})
+	// The result's type leaves room for whatever fits an int64.
+	if c.Name == "*" && scale == aScale+bScale || (c.Name == "+" || c.Name == "-") && scale == aScale && scale == bScale {
+		return withIntegerLoop(c.Name, exact)
+	}
+	return exact
+}
+
+// setDecimal stores a value, unless it overflowed on the way or has too many digits for out's type.
+func (c *Call) setDecimal(out *vector.Vector, row int, value decimal.Int128, ok bool) error {
+	if ok && value.Fits(int(out.Type.Precision)) {
+		out.SetDecimal(row, value)
+		return nil
+	}
+	return c.fail(out, row, func() error {
+		subject := "The result of `" + c.Name + "`"
+		if ok {
+			subject = string(decimal.Append(nil, value, int(out.Type.Scale)))
+		}
+		return sqlerr.New("NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "%s does not fit in %s.", subject, out.Type.SQL())
+	})
+}

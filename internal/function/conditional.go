@@ -1,0 +1,96 @@
+package function
+
+import (
+	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
+)
+
+func conditionals() []Scalar {
+	lazy := func(name, doc string, example Example, resolve func(Site) error, aliases ...string) Scalar {
+		return Scalar{Name: name, Aliases: aliases, Doc: doc, Examples: []Example{example}, Resolve: resolve, SeesNulls: true, Total: true}
+	}
+	extreme := func(name, doc, result string, sign int) Scalar {
+		return Scalar{
+			Name: name, Doc: doc, Examples: []Example{{name + "(2, NULL, 1)", result}}, SeesNulls: true, Total: true,
+			Resolve: func(s Site) error {
+				if err := resolveAlike(2)(s); err != nil {
+					return err
+				}
+				return s.orderable(s.Result)
+			},
+			Kernel: always(pick(func(args []*vector.Vector, row int) (best *vector.Vector) {
+				for _, arg := range args {
+					if !arg.IsNull(row) && (best == nil || vector.Compare(arg, row, best, row) == sign) {
+						best = arg
+					}
+				}
+				return best
+			})),
+		}
+	}
+	return []Scalar{
+		lazy("and", "Whether all conditions hold. FALSE outweighs NULL.", Example{"false AND NULL", "false"}, resolveConnective),
+		lazy("or", "Whether any condition holds. TRUE outweighs NULL.", Example{"true OR NULL", "true"}, resolveConnective),
+		lazy("case", "The result after the first condition that holds.", Example{"CASE WHEN 1 > 2 THEN 'a' ELSE 'b' END", "b"}, resolveCase),
+		lazy("if", "The second argument if the first is true, and otherwise the third.", Example{"if(1 < 2, 'a', 'b')", "a"}, func(s Site) error {
+			if err := s.arity(3, 3); err != nil {
+				return err
+			}
+			return resolveCase(s)
+		}),
+		lazy("coalesce", "The first argument that is not NULL.", Example{"coalesce(NULL, 1, 2)", "1"}, resolveAlike(1), "nvl", "ifnull"),
+		extreme("greatest", "The greatest argument, ignoring NULLs.", "2", 1),
+		extreme("least", "The least argument, ignoring NULLs.", "1", -1),
+	}
+}
+
+func resolveConnective(s Site) error {
+	for i := range s.Args {
+		if s.expect(i, types.Boolean) != nil {
+			return s.mismatch("BINARY_OP_DIFF_TYPES", "it takes conditions, not %q", s.Args[i].SQL())
+		}
+	}
+	s.Result = types.Boolean
+	return s.arity(2, unlimited)
+}
+
+func resolveCase(s Site) (err error) {
+	results := s.every(1, 2)
+	for _, result := range results {
+		if s.Args[result-1].Kind == types.KindString || s.expect(result-1, types.Boolean) != nil {
+			return s.errArgument(result-1, `"BOOLEAN"`)
+		}
+	}
+	if len(s.Args)%2 == 1 {
+		results = append(results, len(s.Args)-1)
+	}
+	if s.Result, err = s.unify(results); err != nil {
+		return err
+	}
+	return s.arity(2, unlimited)
+}
+
+func resolveAlike(fewest int) func(Site) error {
+	return func(s Site) (err error) {
+		if s.Result, err = s.unify(s.every(0, 1)); err != nil {
+			return err
+		}
+		return s.arity(fewest, unlimited)
+	}
+}
+
+// pick copies each row from the argument that choose names, or makes it NULL for nil.
+func pick(choose func(args []*vector.Vector, row int) *vector.Vector) Kernel {
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		rows := vector.AllRows(out.Len)
+		out.Reset(out.Type, 0)
+		for row := range rows {
+			if chosen := choose(args, row); chosen != nil {
+				out.Append(chosen, rows[row:row+1])
+			} else {
+				out.AppendNulls(1)
+			}
+		}
+		return nil
+	}
+}

@@ -1,0 +1,106 @@
+package function
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/gosql/gosql/internal/datetime"
+	"github.com/gosql/gosql/internal/decimal"
+	"github.com/gosql/gosql/internal/javatext"
+	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
+)
+
+// Style is one of Spark's ways to write a value.
+type Style uint8
+
+// The styles differ in NULL, binary, intervals and nested values.
+const (
+	CastStyle Style = iota // CAST(value AS STRING)
+	ShowStyle              // a DataFrame's Show
+	HiveStyle              // the spark-sql command
+)
+
+// Printer writes values as text.
+type Printer struct {
+	Style  Style
+	Zone   datetime.Zone
+	nested bool
+}
+
+// Append writes one row of any vector.
+func (p Printer) Append(dst []byte, v *vector.Vector, row int) []byte {
+	v, row = v.At(row)
+	if v.IsNull(row) {
+		if p.nested && p.Style != ShowStyle {
+			return append(dst, "null"...)
+		}
+		return append(dst, "NULL"...)
+	}
+	switch t := v.Type; t.Kind {
+	case types.KindBoolean:
+		return strconv.AppendBool(dst, v.Values[bool]()[row])
+	case types.KindDecimal:
+		return decimal.Append(dst, v.Decimal(row), int(t.Scale))
+	case types.KindFloat, types.KindDouble:
+		return javatext.AppendFloat(dst, v.Float(row), 8*v.Layout.Width())
+	case types.KindString:
+		if p.nested && p.Style == HiveStyle {
+			return append(append(append(dst, '"'), v.Bytes(row)...), '"')
+		}
+		return append(dst, v.Bytes(row)...)
+	case types.KindBinary:
+		if p.Style == ShowStyle {
+			return fmt.Appendf(dst, "[% X]", v.Bytes(row))
+		}
+		return append(dst, v.Bytes(row)...)
+	case types.KindDate:
+		return datetime.AppendDate(dst, int32(v.Int(row)))
+	case types.KindTimestamp:
+		return datetime.AppendTimestamp(dst, p.Zone.Wall(v.Int(row)))
+	case types.KindTimestampNTZ:
+		return datetime.AppendTimestamp(dst, v.Int(row))
+	case types.KindYearMonth, types.KindDayTime:
+		if p.Style == HiveStyle {
+			return datetime.AppendHiveInterval(dst, v.Int(row), t)
+		}
+		return datetime.AppendInterval(dst, v.Int(row), t)
+	case types.KindArray, types.KindMap, types.KindStruct:
+		return p.appendNested(dst, v, row)
+	}
+	return strconv.AppendInt(dst, v.Int(row), 10)
+}
+
+func (p Printer) appendNested(dst []byte, v *vector.Vector, row int) []byte {
+	p.nested = true
+	brackets, comma, arrow := "{}", ", ", " -> "
+	if p.Style == HiveStyle {
+		comma, arrow = ",", ":"
+	}
+	if v.Type.Kind == types.KindArray {
+		brackets = "[]"
+	}
+	members := vector.Span{Len: int32(len(v.Children))}
+	if v.Layout == vector.Spans {
+		members = v.Values[vector.Span]()[row]
+	}
+	dst = append(dst, brackets[0])
+	for i := range int(members.Len) {
+		if i > 0 {
+			dst = append(dst, comma...)
+		}
+		switch at := int(members.Start) + i; v.Type.Kind {
+		case types.KindArray:
+			dst = p.Append(dst, v.Children[0], at)
+		case types.KindMap:
+			entries := v.Children[0].Children
+			dst = p.Append(append(p.Append(dst, entries[0], at), arrow...), entries[1], at)
+		default:
+			if p.Style == HiveStyle {
+				dst = append(dst, `"`+v.Type.Fields[i].Name+`":`...)
+			}
+			dst = p.Append(dst, v.Children[i], row)
+		}
+	}
+	return append(dst, brackets[1])
+}

@@ -1,0 +1,117 @@
+package plan
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gosql/gosql/internal/expr"
+)
+
+// Format prints a plan as EXPLAIN shows it: a node a line, with its subqueries and inputs indented beneath it.
+func Format(n Node) string {
+	p := &printer{subqueries: map[*Subquery]int{}, sources: map[*Source]int{}}
+	p.Other = p.subquery
+	p.print(n, 0)
+	return p.text.String()
+}
+
+type printer struct {
+	expr.Formatter
+	text       strings.Builder
+	subqueries map[*Subquery]int
+	sources    map[*Source]int
+}
+
+func (p *printer) line(depth int, text string) {
+	p.text.WriteString(strings.Repeat("  ", depth) + strings.TrimSpace(text) + "\n")
+}
+
+func (p *printer) print(n Node, depth int) {
+	inputs := n.Inputs()
+	if shared, ok := n.(*Shared); ok && p.sources[shared.Source] == 0 {
+		p.sources[shared.Source] = len(p.sources) + 1
+		inputs = []Node{shared.Source.Plan}
+	}
+	p.line(depth, p.describe(n))
+	for _, subquery := range Subqueries(n) {
+		p.line(depth+1, fmt.Sprintf("Subquery %d", p.subqueries[subquery]))
+		p.print(subquery.Plan, depth+2)
+	}
+	for _, input := range inputs {
+		p.print(input, depth+1)
+	}
+}
+
+func (p *printer) subquery(e expr.Expr) string {
+	s := e.(*Subquery)
+	if p.subqueries[s] == 0 {
+		p.subqueries[s] = len(p.subqueries) + 1
+	}
+	name := fmt.Sprintf("subquery %d", p.subqueries[s])
+	switch s.Kind {
+	case Exists:
+		return "EXISTS(" + name + ")"
+	case In:
+		return "(" + p.Join(s.Operands, ", ") + " IN " + name + ")"
+	}
+	return "(" + name + ")"
+}
+
+func (p *printer) describe(n Node) string {
+	columns := func() string { return "[" + p.Join(n.Output(), ", ") + "]" }
+	switch n := n.(type) {
+	case *Scan:
+		return fmt.Sprintf("Scan %s %s", n.Table, columns())
+	case *Local:
+		return fmt.Sprintf("Local rows=%d %s", n.Rows.Len, columns())
+	case *Range:
+		return fmt.Sprintf("Range %d to %d by %d %s", n.Start, n.End, n.Step, columns())
+	case *Shared:
+		return fmt.Sprintf("Shared %d %s", p.sources[n.Source], columns())
+	case *Filter:
+		return "Filter " + p.Format(n.Condition)
+	case *Project:
+		return "Project " + p.named(n.Items)
+	case *Expand:
+		rows := mapSlice(n.Rows, func(row []expr.Expr) string { return "(" + p.Join(row, ", ") + ")" })
+		return "Expand " + strings.Join(rows, ", ") + " AS " + columns()
+	case *Aggregate:
+		return fmt.Sprintf("Aggregate [%s] %s", p.named(n.Keys), p.named(n.Calls))
+	case *Sort:
+		return "Sort " + strings.Join(mapSlice(n.Keys, p.sortKey), ", ")
+	case *Limit:
+		return "Limit" + when(n.Count != NoLimit, fmt.Sprint(" ", n.Count)) + when(n.Offset != 0, fmt.Sprint(" offset ", n.Offset))
+	case *Union:
+		return "Union " + columns()
+	case *SetOperation:
+		return when(n.Except, "Except") + when(!n.Except, "Intersect") + when(n.All, " all") + " " + columns()
+	case *Join:
+		text := "Join " + n.Kind.String() + when(n.Lateral, " lateral") + when(!expr.IsBool(n.Condition, true), " "+p.Format(n.Condition))
+		if n.Mark != nil {
+			text += " AS " + p.Format(n.Mark)
+		}
+		return text
+	}
+	return fmt.Sprintf("%T", n)
+}
+
+func (p *printer) named(items []Named) string {
+	return strings.Join(mapSlice(items, func(item Named) string {
+		if expr.Equal(item.Column, item.Expr) {
+			return p.Format(item.Column)
+		}
+		return p.Format(item.Expr) + " AS " + p.Format(item.Column)
+	}), ", ")
+}
+
+func (p *printer) sortKey(key expr.SortKey) string {
+	return p.Format(key.Expr) + when(key.Descending, " DESC") +
+		when(key.Descending && key.NullsFirst, " NULLS FIRST") + when(!key.Descending && !key.NullsFirst, " NULLS LAST")
+}
+
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
