@@ -3,6 +3,7 @@ package spec
 import (
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
 )
 
 // Relation is an operation that yields rows.
@@ -41,6 +42,13 @@ type TableFunction struct {
 type Values struct {
 	Node
 	Rows [][]Expr
+}
+
+// Local is rows that are at hand, such as the result of a command.
+type Local struct {
+	Node
+	Schema types.Schema
+	Rows   *vector.Batch // flat, of any length
 }
 
 // Alias gives a relation a name that qualifies its columns, and hides the names
@@ -164,6 +172,7 @@ func (*Table) isRelation()         {}
 func (*Files) isRelation()         {}
 func (*TableFunction) isRelation() {}
 func (*Values) isRelation()        {}
+func (*Local) isRelation()         {}
 func (*Alias) isRelation()         {}
 func (*Project) isRelation()       {}
 func (*Filter) isRelation()        {}

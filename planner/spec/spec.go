@@ -6,7 +6,11 @@
 // shared between plans and analyzed many times.
 package spec
 
-import "github.com/gosql/gosql/internal/sqlerr"
+import (
+	"strings"
+
+	"github.com/gosql/gosql/internal/sqlerr"
+)
 
 // Node is the part that all statements, relations and expressions share.
 type Node struct {
@@ -18,3 +22,12 @@ func (n Node) Span() sqlerr.Span { return n.At }
 
 // Name is a name of one or more parts, such as db.table.column, without quotes.
 type Name []string
+
+// String writes the name as Spark's messages do, with each part in backquotes.
+func (n Name) String() string {
+	quoted := make([]string, len(n))
+	for i, part := range n {
+		quoted[i] = "`" + strings.ReplaceAll(part, "`", "``") + "`"
+	}
+	return strings.Join(quoted, ".")
+}

@@ -105,8 +105,9 @@ type DescribeTable struct {
 // ShowTables lists tables and views.
 type ShowTables struct {
 	Node
-	Database Name   // nil for the current one
-	Pattern  string // "*" matches any text, "." any character, and "|" parts alternatives
+	Database  Name   // nil for the current one
+	Pattern   string // "*" matches any text, "." any character, and "|" parts alternatives
+	ViewsOnly bool
 }
 
 func (*Query) isStatement()         {}

@@ -152,10 +152,10 @@ func (p *parser) show() spec.Statement {
 	if p.atAny("TABLE", "CREATE", "CURRENT", "USER", "SYSTEM", "ALL") {
 		p.refuseCommand(start, 2)
 	}
-	if !p.accept("TABLES") {
+	show := &spec.ShowTables{Pattern: "*", ViewsOnly: p.at("VIEWS")}
+	if !p.acceptAny("TABLES", "VIEWS") {
 		p.refuseCommand(start, 1)
 	}
-	show := &spec.ShowTables{Pattern: "*"}
 	if p.acceptAny("FROM", "IN") {
 		show.Database = p.name()
 	}

@@ -89,6 +89,8 @@ func Format(node any) string {
 		if !n.Distinct && n.Filter == nil && !n.IgnoreNulls {
 			return n.Name + "(" + strings.Trim(Format(n.Args), "[]") + ")"
 		}
+	case spec.Name:
+		return Format([]string(n))
 	case spec.JoinKind:
 		return [...]string{"inner", "left", "right", "full", "semi", "anti"}[n]
 	case spec.SetKind:

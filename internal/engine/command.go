@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/gosql/gosql/internal/catalog"
+	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/planner/spec"
+)
+
+// Execute carries out a command and returns its result, which has no columns if there is nothing
+// to tell. Of a query it only returns the relation, for Analyze.
+func (e *Engine) Execute(ctx context.Context, statement spec.Statement) (spec.Relation, error) {
+	result, err := e.execute(ctx, statement)
+	if err != nil {
+		return nil, sqlerr.Place(err, statement.Span())
+	}
+	return result, nil
+}
+
+func (e *Engine) execute(ctx context.Context, statement spec.Statement) (spec.Relation, error) {
+	switch s := statement.(type) {
+	case *spec.Query:
+		return s.Relation, nil
+	case *spec.CreateView:
+		return textRows(nil), e.createView(ctx, s)
+	case *spec.Drop:
+		if !e.catalog.Drop(s.Name) && !s.IfExists {
+			return nil, catalog.ErrNotFound(s.Name)
+		}
+		return textRows(nil), nil
+	case *spec.Set:
+		return textRows(settingColumns, []string{s.Key, redact(s.Key, s.Value)}), e.Set(s.Key, s.Value)
+	case *spec.ShowSettings:
+		return e.showSettings(s.Key), nil
+	case *spec.Reset:
+		if s.Key != "" {
+			return textRows(nil), e.Reset(s.Key)
+		}
+		e.resetAll()
+		return textRows(nil), nil
+	case *spec.Explain:
+		return e.explain(ctx, s)
+	case *spec.DescribeQuery:
+		query, err := e.Analyze(ctx, s.Query)
+		if err != nil {
+			return nil, err
+		}
+		return describe(query.Schema()), nil
+	case *spec.DescribeTable:
+		return e.describeTable(ctx, s.Name)
+	case *spec.ShowTables:
+		return e.showTables(s)
+	case *spec.CreateTable:
+		return nil, sqlerr.Unsupported("the command CREATE TABLE")
+	case *spec.Insert:
+		return nil, sqlerr.Unsupported("the command INSERT")
+	}
+	return nil, fmt.Errorf("engine: unknown statement %T", statement)
+}
+
+func (e *Engine) explain(ctx context.Context, explain *spec.Explain) (spec.Relation, error) {
+	statement, ok := explain.Statement.(*spec.Query)
+	if !ok {
+		return nil, sqlerr.Unsupported("EXPLAIN of a command")
+	}
+	query, err := e.Analyze(ctx, statement.Relation)
+	if err != nil {
+		return nil, err
+	}
+	text, err := query.Explain(ctx, explain.Mode)
+	return textRows([]string{"plan"}, []string{strings.TrimSuffix(text, "\n")}), err
+}

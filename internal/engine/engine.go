@@ -1,0 +1,80 @@
+// Package engine takes statements from text to rows: it holds a session's
+// settings and catalog, carries out commands, and plans and runs queries.
+//
+//	statement, _, err := e.Parse(text)
+//	relation, err := e.Execute(ctx, statement) // a command takes effect here
+//	query, err := e.Analyze(ctx, relation)
+//	err = query.Run(ctx, emit)
+//
+// An Engine is safe for concurrent use.
+package engine
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gosql/gosql/internal/catalog"
+	"github.com/gosql/gosql/planner/analyzer"
+	"github.com/gosql/gosql/planner/spec"
+	"github.com/gosql/gosql/rdd"
+	"github.com/gosql/gosql/sql"
+)
+
+// Engine is the SQL side of a session.
+type Engine struct {
+	context *rdd.Context
+	catalog catalog.Catalog
+
+	initial  *settings // what RESET goes back to
+	settings atomic.Pointer[settings]
+	changing sync.Mutex // held while settings are replaced
+}
+
+// New returns an engine with no views. It fails if a setting in conf is invalid or unsupported.
+func New(context *rdd.Context, conf map[string]string) (*Engine, error) {
+	e := &Engine{context: context, initial: defaultSettings()}
+	for _, key := range slices.Sorted(maps.Keys(conf)) {
+		if err := e.initial.set(key, conf[key]); err != nil {
+			return nil, err
+		}
+	}
+	e.settings.Store(e.initial)
+	return e, nil
+}
+
+// Context returns the context in which queries run.
+func (e *Engine) Context() *rdd.Context { return e.context }
+
+// Dialect returns how text is read at present.
+func (e *Engine) Dialect() (*sql.Dialect, sql.Options) {
+	s := e.settings.Load()
+	return s.dialect, sql.Options{DoubleQuotedIdentifiers: s.ansi && s.doubleQuotedIdentifiers}
+}
+
+// Parse substitutes variables and reads one statement. The places in the statement, and in
+// any error that comes of it now or later, count bytes of the substituted text.
+func (e *Engine) Parse(text string) (statement spec.Statement, substituted string, err error) {
+	if s := e.settings.Load(); s.substitute {
+		if text, err = sql.Substitute(text, s.variable); err != nil {
+			return nil, "", err
+		}
+	}
+	dialect, options := e.Dialect()
+	statement, err = dialect.Parse(text, options)
+	return statement, text, err
+}
+
+// Bind fixes what a relation means, as a DataFrame needs: it goes on reading the
+// views, and following the settings, of this moment. It costs next to nothing.
+func (e *Engine) Bind(relation spec.Relation) spec.Relation {
+	bound := e.withSettings(relation)
+	bound.Catalog = e.catalog.Snapshot()
+	return bound
+}
+
+func (e *Engine) withSettings(relation spec.Relation) *analyzer.Bound {
+	s := e.settings.Load()
+	return &analyzer.Bound{Relation: relation, ANSI: s.ansi, TimeZone: s.timeZone}
+}

@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/gosql/gosql/internal/datetime"
+	"github.com/gosql/gosql/internal/function"
+	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
+	"github.com/gosql/gosql/planner/analyzer"
+	"github.com/gosql/gosql/planner/plan"
+	"github.com/gosql/gosql/planner/spec"
+)
+
+// Query is a relation whose names and types are resolved, and whose files are listed.
+type Query struct {
+	analyzed plan.Node
+	planner  pendingPlanner
+	zone     datetime.Zone
+}
+
+// Analyze resolves a relation under the present settings.
+func (e *Engine) Analyze(ctx context.Context, relation spec.Relation) (*Query, error) {
+	return e.analyze(ctx, relation, &e.catalog)
+}
+
+func (e *Engine) analyze(ctx context.Context, relation spec.Relation, names analyzer.Catalog) (*Query, error) {
+	s := e.settings.Load()
+	env := function.Env{ANSI: s.ansi, TimeZone: s.timeZone, Now: time.Now().UnixMicro()}
+	analyzed, err := analyzer.Analyze(ctx, relation, names, env)
+	if err != nil {
+		return nil, err
+	}
+	return &Query{analyzed: analyzed, planner: pendingPlanner{Context: e.context, Env: env}, zone: s.zone}, nil
+}
+
+// Schema returns the query's columns.
+func (q *Query) Schema() types.Schema {
+	schema := types.Schema{}
+	for _, column := range q.analyzed.Output() {
+		schema = append(schema, types.Field{Name: column.Name, Type: column.Type()})
+	}
+	return schema
+}
+
+// Zone returns the time zone in which to show the query's timestamps.
+func (q *Query) Zone() datetime.Zone { return q.zone }
+
+// Run gives emit the query's rows in order, one call at a time. A batch is valid until emit returns;
+// its vectors may be flat, dictionary or constant. An error from emit stops the job and is returned.
+func (q *Query) Run(ctx context.Context, emit func(*vector.Batch) error) error {
+	if local, ok := q.analyzed.(*plan.Local); ok { // A command's result needs no job.
+		return local.Rows.Chunks(emit)
+	}
+	optimized, err := q.planner.Optimize(ctx, q.analyzed)
+	if err != nil {
+		return err
+	}
+	return q.planner.Run(ctx, optimized, emit)
+}
+
+// Explain returns the plan that Run would follow. The mode "extended" adds the plan as it was written.
+func (q *Query) Explain(ctx context.Context, mode string) (string, error) {
+	var text string
+	switch mode {
+	case "", "simple", "formatted":
+	case "extended":
+		text = "== Analyzed Plan ==\n" + plan.Format(q.analyzed) + "\n"
+	default:
+		return "", sqlerr.Unsupported("EXPLAIN %s", strings.ToUpper(mode))
+	}
+	optimized, err := q.planner.Optimize(ctx, q.analyzed)
+	if err != nil {
+		return "", err
+	}
+	return text + "== Optimized Plan ==\n" + plan.Format(optimized), nil
+}

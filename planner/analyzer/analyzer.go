@@ -1,0 +1,121 @@
+// Package analyzer resolves an unresolved plan: it looks up names, checks and
+// converts types, and gives every column an ID of its own, in one pass.
+//
+// Name resolution, generated column names and error conditions are Spark 4.1's.
+// Subqueries stay where they are written and read outer columns by ID, at any
+// depth, so some correlations that Spark refuses are accepted.
+package analyzer
+
+import (
+	"context"
+
+	"github.com/gosql/gosql/internal/catalog"
+	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/function"
+	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/planner/plan"
+	"github.com/gosql/gosql/planner/spec"
+	"github.com/gosql/gosql/storage/format"
+)
+
+// Catalog is how the analyzer reaches tables, views and files.
+type Catalog interface {
+	// Lookup returns the table or view of the given name, in any case, or nil if there is none.
+	Lookup(ctx context.Context, name spec.Name) (*catalog.Entry, error)
+	// HasFormat reports whether a name in lower case, such as "parquet", is a file format.
+	HasFormat(name string) bool
+	// Open returns the table that some files hold.
+	Open(ctx context.Context, files *spec.Files) (format.Table, error)
+}
+
+// Bound is a query that keeps the meaning it had where it was written, wherever it is used.
+type Bound struct {
+	spec.Relation
+	ANSI     bool
+	TimeZone string
+	Catalog  Catalog // nil for the one that is current where it is used
+}
+
+// Limits on a statement, with its views and CTEs written out.
+const (
+	// MaxDepth is how deep the tree of relations and expressions may be.
+	MaxDepth = 10_000
+	// MaxRepeats is how many nodes may come of using a view, a CTE or an alias
+	// more than once. Each level of such uses can double a plan.
+	MaxRepeats = 1_000_000
+)
+
+// Analyze resolves a query. The plan's columns carry the names that users see.
+func Analyze(ctx context.Context, query spec.Relation, names Catalog, env function.Env) (plan.Node, error) {
+	a := &analyzer{
+		ctx: ctx, labels: map[spec.Expr]string{}, views: map[*catalog.Entry]bool{}, opened: map[string]format.Table{},
+		repeatable: map[plan.Node]bool{}, uses: map[*plan.Source]int{},
+	}
+	r, err := frame{analyzer: a, catalog: names, build: expr.Builder{Env: env}}.relation(query)
+	if err != nil {
+		return nil, err
+	}
+	return a.inlineLoneSources(r.output()), nil
+}
+
+// analyzer holds what lasts for a whole statement.
+type analyzer struct {
+	ctx context.Context
+
+	// labels holds how an expression reads in a column name, where its text alone does not tell.
+	labels map[spec.Expr]string
+	// views has a key for each view met so far, true while its query is being analyzed.
+	views      map[*catalog.Entry]bool
+	opened     map[string]format.Table // so that each use of some files sees the same ones
+	repeatable map[plan.Node]bool      // the CTEs known to give the same rows each time
+	sources    []*plan.Source          // the others, each after those it reads
+	uses       map[*plan.Source]int
+
+	depth, repeats int
+}
+
+// frame is what a relation can see from where it stands.
+type frame struct {
+	*analyzer
+	catalog Catalog
+	build   expr.Builder
+	outer   *resolver // of the expression or lateral join around it, if any
+	ctes    visibleCTEs
+	// view is the use of the view that holds it, if any. Spans within a view count another text.
+	view     *spec.Table
+	repeated bool // it has been analyzed before
+}
+
+func (f frame) at(node interface{ Span() sqlerr.Span }) sqlerr.Span {
+	if f.view != nil {
+		return f.view.At
+	}
+	return node.Span()
+}
+
+// enter counts one node against the limits. Unless it fails, leave must follow.
+func (f frame) enter() error {
+	if f.depth >= MaxDepth {
+		return errTooComplex("is more than %d levels deep", MaxDepth)
+	}
+	if f.repeated {
+		if err := f.repeat(1); err != nil {
+			return err
+		}
+	}
+	f.depth++
+	return nil
+}
+
+func (f frame) leave() { f.depth-- }
+
+func (a *analyzer) repeat(nodes int) error {
+	if a.repeats += nodes; a.repeats > MaxRepeats {
+		return errTooComplex("grows by more than %d nodes when its views, CTEs and aliases are written out", MaxRepeats)
+	}
+	return nil
+}
+
+func errTooComplex(reason string, limit int) error {
+	return sqlerr.New("STATEMENT_TOO_COMPLEX", "The statement "+reason+". Divide it into several.", limit)
+}

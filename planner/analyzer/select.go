@@ -1,0 +1,189 @@
+package analyzer
+
+import (
+	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/planner/plan"
+	"github.com/gosql/gosql/planner/spec"
+)
+
+// block is a select list. HAVING and ORDER BY may use columns and aggregates that
+// it leaves out, so its nodes stay open to additions until something hides its input.
+type block struct {
+	input   *relation
+	group   *grouping // nil unless it aggregates
+	project *plan.Project
+	given   expr.ColumnSet // the project's columns
+	// sources holds the input column behind each item that is nothing more.
+	sources map[expr.ID]*expr.Column
+	// shadows says that an alias has the name of an input column.
+	shadows bool
+}
+
+// item is a member of a select list.
+type item struct {
+	written spec.Expr
+	value   expr.Expr // of the input's columns and the results of aggregate functions
+	name    string
+	copies  *attribute // the column, if the item is a bare reference to one
+}
+
+// aliases is the first count items of a select list, by the names that AS gives them.
+type aliases struct {
+	items  []item
+	byName map[string][]int
+	count  int
+}
+
+func (a aliases) named(name string) (positions []int) {
+	for _, i := range a.byName[fold(name)] {
+		if i < a.count {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+// selectList resolves a Project or, given one, an Aggregate.
+func (f frame) selectList(from spec.Relation, exprs []spec.Expr, aggregate *spec.Aggregate) (*relation, error) {
+	input, err := f.relation(from)
+	if err != nil {
+		return nil, err
+	}
+	r := f.resolver(input, selectClause)
+	r.group = newGrouping(input)
+	if err := r.items(exprs); err != nil {
+		return nil, err
+	}
+	b := &block{input: input, project: &plan.Project{Input: input.node}, given: expr.ColumnSet{}}
+	available := r.group.inputs
+	if aggregate != nil || len(r.group.calls) > 0 || len(r.group.indicators) > 0 {
+		if err := r.groupBy(aggregate); err != nil {
+			return nil, err
+		}
+		b.group, b.project.Input, available = r.group, r.group.node, r.group.outputs
+		b.sources = map[expr.ID]*expr.Column{}
+	}
+	output := &scope{}
+	for _, item := range r.aliases.items {
+		value := item.value
+		if b.group != nil {
+			if value, err = b.group.lift(value, errUngrouped(aggregate)); err != nil {
+				return nil, sqlerr.Place(err, f.at(item.written))
+			}
+		}
+		output.attributes = append(output.attributes, b.add(item, value, available))
+	}
+	return &relation{node: b.project, scope: output, block: b}, nil
+}
+
+// items resolves a select list into r.aliases.
+func (r *resolver) items(exprs []spec.Expr) error {
+	exprs, err := r.expandStars(exprs)
+	if err != nil {
+		return err
+	}
+	r.aliases = aliases{items: make([]item, len(exprs)), byName: map[string][]int{}}
+	for i, e := range exprs {
+		it := item{written: e}
+		if it.value, err = r.expr(e); err != nil {
+			return err
+		}
+		it.name = r.columnName(e)
+		switch e := e.(type) {
+		case *spec.As:
+			r.aliases.byName[fold(e.Name)] = append(r.aliases.byName[fold(e.Name)], i)
+		case *starColumn:
+			it.copies = e.copies
+		case *spec.Column:
+			if found, _ := r.input.find(e.Name); found != nil && len(found.fields) == 0 {
+				it.copies = &found.attribute
+			}
+		}
+		r.aliases.items[i], r.aliases.count = it, i+1
+	}
+	return nil
+}
+
+// add appends an item to the project, given its value in terms of the available columns.
+func (b *block) add(it item, value expr.Expr, available expr.ColumnSet) attribute {
+	column, _ := value.(*expr.Column)
+	if column == nil || column.Name != it.name || !available.Has(column) || b.given.Has(column) {
+		column = expr.NewColumn(it.name, value.Type())
+	}
+	b.project.Items, b.given[column.ID] = append(b.project.Items, plan.Named{Column: column, Expr: value}), column
+	if b.group != nil {
+		if source, ok := it.value.(*expr.Column); ok && b.group.inputs.Has(source) {
+			b.sources[column.ID] = source
+		}
+		b.shadows = b.shadows || it.copies == nil && b.input.named(it.name) != nil
+	}
+	a := newAttribute(column)
+	if it.copies != nil {
+		a.qualifier, a.origin = it.copies.qualifier, it.copies.origin
+	} else if column == value {
+		a.origin = expr.NewColumn(it.name, value.Type()).ID // "a AS a" is no copy of a
+	}
+	return a
+}
+
+// pass makes sure that the project gives a column of its input.
+func (b *block) pass(column *expr.Column) {
+	if !b.given.Has(column) {
+		b.project.Items, b.given[column.ID] = append(b.project.Items, plan.Named{Column: column, Expr: column}), column
+	}
+}
+
+// reach finds a column of r or, through select lists that do not aggregate, beneath it.
+func (r *relation) reach(name spec.Name) (*match, error) {
+	found, err := r.find(name)
+	if found != nil || err != nil || r.block == nil || r.block.group != nil {
+		return found, err
+	}
+	if found, err = r.block.input.reach(name); found != nil {
+		r.block.pass(found.column)
+	}
+	return found, err
+}
+
+// above resolves an expression for an operator that reads r's input from above its select list.
+func (r *resolver) above(e spec.Expr) (expr.Expr, error) {
+	b := r.input.block
+	if b == nil || b.group == nil {
+		return r.expr(e)
+	}
+	r.group, r.grouped = b.group, b
+	resolved, err := r.expr(e)
+	if err != nil {
+		return nil, err
+	}
+	resolved, err = b.group.lift(resolved, func(column *expr.Column, _ bool) error {
+		return errUnresolvedColumn(spec.Name{column.Name}, r.input.visible())
+	})
+	if err != nil {
+		return nil, sqlerr.Place(err, r.at(e))
+	}
+	for _, column := range freeColumns(resolved).Sorted() {
+		if b.group.outputs.Has(column) {
+			b.pass(column)
+		}
+	}
+	return resolved, nil
+}
+
+// findGrouped finds a name for a clause above an aggregation. ORDER BY prefers
+// the select list; HAVING prefers a key. An input column is left for lift to check.
+func (b *block) findGrouped(output *scope, name spec.Name, in clause) (*match, error) {
+	beneath, beneathErr := b.input.find(name)
+	if beneath != nil && in == havingClause && (b.group.keys.find(beneath.column) >= 0 || len(beneath.fields) > 0 && !b.shadows) {
+		return beneath, nil
+	}
+	found, err := output.find(name)
+	if found == nil && err == nil {
+		return beneath, beneathErr
+	}
+	if found != nil && b.sources[found.column.ID] != nil {
+		found.column = b.sources[found.column.ID] // so that it can be part of a key such as a + b
+	}
+	return found, err
+}
