@@ -1,0 +1,121 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/gosql/gosql/internal/engine"
+	"github.com/gosql/gosql/internal/output"
+	"github.com/gosql/gosql/internal/shell"
+	"github.com/gosql/gosql/rdd"
+)
+
+type sqlFlags struct {
+	text, file, format, master, dialect, cpuProfile string
+	settings, variables                             []string
+	continueOnError, timing                         bool
+}
+
+func sqlCommand() *cobra.Command {
+	var f sqlFlags
+	command := &cobra.Command{
+		Use:   "sql [-e SQL | -f FILE]",
+		Short: "Run SQL from a terminal, a script or a pipe",
+		Example: "  gosql sql\n" +
+			"  gosql sql -e 'SELECT count(*) FROM parquet.`trips`'\n" +
+			"  gosql sql -f report.sql --hivevar day=2026-03-01 --format csv > report.csv",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("unexpected argument %q; give SQL with -e, or a script with -f", args[0])
+			}
+			return nil
+		},
+		RunE: func(command *cobra.Command, _ []string) error {
+			return withCPUProfile(f.cpuProfile, func() error { return f.run(command) })
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&f.text, "execute", "e", "", "run the statements in `SQL`")
+	flags.StringVarP(&f.file, "file", "f", "", "run the script in `FILE`")
+	flags.StringVar(&f.format, "format", "", "print results as `table|tsv|csv|json` (default table on a terminal, otherwise tsv)")
+	flags.BoolVar(&f.continueOnError, "continue-on-error", false, "go on after a statement fails")
+	flags.StringArrayVar(&f.settings, "conf", nil, "set a setting, as `key=value`")
+	flags.StringArrayVar(&f.variables, "hivevar", nil, "define ${name}, as `name=value`")
+	flags.StringVar(&f.master, "master", "", "run tasks on `URL`: local, local[N] or local[*] (default local[*])")
+	flags.StringVar(&f.dialect, "dialect", "", "read SQL as `spark|mysql` (default spark)")
+	flags.BoolVar(&f.timing, "timing", false, "print each statement's wall time on stderr")
+	flags.StringVar(&f.cpuProfile, "cpu-profile", "", "write a CPU profile for go tool pprof to `FILE`")
+	command.MarkFlagsMutuallyExclusive("execute", "file")
+	return command
+}
+
+func (f *sqlFlags) run(command *cobra.Command) error {
+	format, err := output.ParseFormat(f.formatName())
+	if err != nil {
+		return err
+	}
+	conf, err := f.conf()
+	if err != nil {
+		return err
+	}
+	context, err := rdd.NewContext(conf)
+	if err != nil {
+		return err
+	}
+	defer context.Stop()
+	s := &shell.Shell{Format: format, Results: os.Stdout, Messages: os.Stderr, ContinueOnError: f.continueOnError, Timing: f.timing}
+	if s.Engine, err = engine.New(context, context.Conf()); err != nil {
+		return err
+	}
+	switch ctx := command.Context(); {
+	case command.Flags().Changed("execute"):
+		return s.RunScript(ctx, strings.NewReader(f.text), "")
+	case command.Flags().Changed("file"):
+		script, err := os.Open(f.file)
+		if err != nil {
+			return err
+		}
+		defer script.Close()
+		return s.RunScript(ctx, script, f.file)
+	case isTerminal(os.Stdin) && isTerminal(os.Stdout):
+		return s.RunREPL(ctx)
+	default:
+		return s.RunScript(ctx, os.Stdin, "")
+	}
+}
+
+func (f *sqlFlags) formatName() string {
+	switch {
+	case f.format != "":
+		return f.format
+	case isTerminal(os.Stdout):
+		return "table"
+	}
+	return "tsv"
+}
+
+func (f *sqlFlags) conf() (map[string]string, error) {
+	conf := map[string]string{}
+	for _, pair := range slices.Concat(f.settings, f.variables) {
+		key, value, ok := strings.Cut(pair, "=")
+		if !ok || key == "" {
+			return nil, fmt.Errorf("--conf and --hivevar take key=value, not %q", pair)
+		}
+		conf[key] = value
+	}
+	if f.master != "" {
+		conf["spark.master"] = f.master
+	}
+	if f.dialect != "" {
+		conf[engine.DialectKey] = f.dialect
+	}
+	return conf, nil
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
