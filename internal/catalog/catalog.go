@@ -1,10 +1,13 @@
-// Package catalog knows what the names in FROM stand for: temporary views, and
-// the formats in which files can be read. Names match in any case.
+// Package catalog knows what the names in FROM stand for: views, and the formats
+// in which files can be read. Names match in any case.
 //
+// A view is temporary, with a name of one part, or belongs to the one database,
+// "default". Both kinds are held in memory, as in Spark without a metastore.
 // A Catalog is safe for concurrent use.
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -24,7 +27,12 @@ type Entry struct {
 	// View is analyzed afresh at each use, and then held to Columns.
 	View    spec.Relation
 	Columns []Column
+	// Qualified has the full names behind View's short ones, in lower case, so that no later temporary view hides them.
+	Qualified map[string]spec.Name
 }
+
+// IsTemporary reports whether e belongs to no database.
+func (e *Entry) IsTemporary() bool { return len(e.Name) == 1 }
 
 // Column is a column of a view, as it was when the view was made.
 type Column struct {
@@ -47,73 +55,102 @@ func (e *Entry) Schema() types.Schema {
 
 // Catalog holds the names of one session. The zero Catalog is empty.
 type Catalog struct {
-	lock   sync.RWMutex
-	views  map[string]*Entry
-	shared bool // a snapshot reads views too
+	lock    sync.RWMutex
+	entries map[key]*Entry
+	shared  bool // a snapshot reads entries too
 }
 
-func key(name spec.Name) (string, bool) { return strings.ToLower(name[0]), len(name) == 1 }
-
-// Lookup returns the table or view of a name, or nil if there is none.
-func (c *Catalog) Lookup(_ context.Context, name spec.Name) (*Entry, error) {
-	c.lock.RLock()
-	defer c.lock.RUnlock()
-	if key, temporary := key(name); temporary {
-		return c.views[key], nil
-	}
-	return nil, nil
+type key struct {
+	name      string // in lower case
+	temporary bool
 }
 
-// AddTemporary adds an entry, whose name has one part, for the rest of the session.
-func (c *Catalog) AddTemporary(entry *Entry, replace bool) error {
-	key, ok := key(entry.Name)
-	if !ok {
-		return sqlerr.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "A temporary view takes a name of one part, but got %s.", entry.Name)
+var defaultDatabase = spec.Name{"spark_catalog", "default"}
+
+// CheckDatabase fails unless a name is that of the database, or is empty.
+func CheckDatabase(name spec.Name) error {
+	if extra := len(defaultDatabase) - len(name); extra < 0 || !slices.EqualFunc(name, defaultDatabase[extra:], strings.EqualFold) {
+		return sqlerr.New("SCHEMA_NOT_FOUND", "The schema %s cannot be found.", name)
 	}
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	if c.views[key] != nil && !replace {
-		return sqlerr.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS",
-			"Cannot create the temporary view %s because it already exists. Drop it, or replace it.", entry.Name)
-	}
-	c.ownViews()[key] = entry
 	return nil
 }
 
-// Drop removes a name, and reports whether it was there.
-func (c *Catalog) Drop(name spec.Name) bool {
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	key, temporary := key(name)
-	if !temporary || c.views[key] == nil {
-		return false
-	}
-	delete(c.ownViews(), key)
-	return true
+// Qualify returns the full name of something in the database.
+func Qualify(name spec.Name) (spec.Name, error) {
+	last := len(name) - 1
+	return append(slices.Clip(defaultDatabase), name[last]), CheckDatabase(name[:last])
 }
 
-func (c *Catalog) ownViews() map[string]*Entry {
-	if c.shared || c.views == nil {
-		views := make(map[string]*Entry, len(c.views)+1)
-		maps.Copy(views, c.views)
-		c.views, c.shared = views, false
-	}
-	return c.views
-}
+func keyOf(name spec.Name) key { return key{strings.ToLower(name[len(name)-1]), len(name) == 1} }
 
-// TemporaryNames lists the temporary views in order, in lower case.
-func (c *Catalog) TemporaryNames() []string {
+// Lookup returns the table or view of a name, or nil if there is none. A temporary view hides any other.
+func (c *Catalog) Lookup(_ context.Context, name spec.Name) (*Entry, error) {
 	c.lock.RLock()
 	defer c.lock.RUnlock()
-	return slices.Sorted(maps.Keys(c.views))
+	return c.find(name), nil
 }
 
-// Snapshot returns a catalog in which the temporary views stay as they are now.
+func (c *Catalog) find(name spec.Name) *Entry {
+	if k := keyOf(name); k.temporary && c.entries[k] != nil {
+		return c.entries[k]
+	}
+	if full, err := Qualify(name); err == nil {
+		return c.entries[keyOf(full)]
+	}
+	return nil
+}
+
+// Add adds an entry, whose name has one part or came from Qualify.
+func (c *Catalog) Add(entry *Entry, replace bool) error {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	k := keyOf(entry.Name)
+	if c.entries[k] == nil || replace {
+		c.ownEntries()[k] = entry
+		return nil
+	}
+	condition := "TABLE_OR_VIEW_ALREADY_EXISTS"
+	if k.temporary {
+		condition = "TEMP_" + condition
+	}
+	return sqlerr.New(condition, "Cannot create %s because it already exists. Drop it, or replace it.", entry.Name)
+}
+
+// Drop removes what a name stands for, if there is such a thing and it passes a test, and returns it.
+func (c *Catalog) Drop(name spec.Name, allowed func(*Entry) bool) (found *Entry, dropped bool) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if found = c.find(name); found == nil || !allowed(found) {
+		return found, false
+	}
+	delete(c.ownEntries(), keyOf(found.Name))
+	return found, true
+}
+
+func (c *Catalog) ownEntries() map[key]*Entry {
+	if c.shared || c.entries == nil {
+		entries := make(map[key]*Entry, len(c.entries)+1)
+		maps.Copy(entries, c.entries)
+		c.entries, c.shared = entries, false
+	}
+	return c.entries
+}
+
+// List returns the database's entries and then the temporary ones, each in the order of their names.
+func (c *Catalog) List() []*Entry {
+	c.lock.RLock()
+	defer c.lock.RUnlock()
+	return slices.SortedFunc(maps.Values(c.entries), func(a, b *Entry) int {
+		return cmp.Or(len(b.Name)-len(a.Name), strings.Compare(keyOf(a.Name).name, keyOf(b.Name).name))
+	})
+}
+
+// Snapshot returns a catalog in which the names stay as they are now.
 func (c *Catalog) Snapshot() *Catalog {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	c.shared = true
-	return &Catalog{views: c.views, shared: true}
+	return &Catalog{entries: c.entries, shared: true}
 }
 
 // ErrNotFound is the error for a name that Lookup does not find.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gosql/gosql/internal/catalog"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/planner/spec"
 )
@@ -27,10 +26,7 @@ func (e *Engine) execute(ctx context.Context, statement spec.Statement) (spec.Re
 	case *spec.CreateView:
 		return textRows(nil), e.createView(ctx, s)
 	case *spec.Drop:
-		if !e.catalog.Drop(s.Name) && !s.IfExists {
-			return nil, catalog.ErrNotFound(s.Name)
-		}
-		return textRows(nil), nil
+		return textRows(nil), e.drop(s)
 	case *spec.Set:
 		return textRows(settingColumns, []string{s.Key, redact(s.Key, s.Value)}), e.Set(s.Key, s.Value)
 	case *spec.ShowSettings:

@@ -86,17 +86,23 @@ func (e *Engine) describeTable(ctx context.Context, name spec.Name) (spec.Relati
 }
 
 func (e *Engine) showTables(show *spec.ShowTables) (spec.Relation, error) {
-	if database := strings.ToLower(strings.Join(show.Database, ".")); !slices.Contains([]string{"", "default", "spark_catalog.default"}, database) {
-		return nil, sqlerr.New("SCHEMA_NOT_FOUND", "The schema %s cannot be found.", show.Database)
+	if err := catalog.CheckDatabase(show.Database); err != nil {
+		return nil, err
 	}
 	pattern, err := regexp.Compile("(?is)^(?:" + strings.ReplaceAll(strings.TrimSpace(show.Pattern), "*", ".*") + ")$")
 	if err != nil {
 		return nil, sqlerr.New("INVALID_PARAMETER_VALUE.PATTERN", "The pattern '%s' is not valid.", show.Pattern)
 	}
 	var rows [][]string
-	for _, name := range e.catalog.TemporaryNames() {
-		if pattern.MatchString(name) {
-			rows = append(rows, []string{"", name})
+	var temporary []bool
+	for _, entry := range e.catalog.List() {
+		last := len(entry.Name) - 1
+		name, database := strings.ToLower(entry.Name[last]), ""
+		if last > 0 {
+			database = entry.Name[last-1]
+		}
+		if pattern.MatchString(name) && (entry.View != nil || !show.ViewsOnly) {
+			rows, temporary = append(rows, []string{database, name}), append(temporary, entry.IsTemporary())
 		}
 	}
 	columns := []string{"namespace", "tableName"}
@@ -104,6 +110,6 @@ func (e *Engine) showTables(show *spec.ShowTables) (spec.Relation, error) {
 		columns[1] = "viewName"
 	}
 	result := textRows(columns, rows...)
-	addColumn(result, "isTemporary", vector.Of(types.Boolean, slices.Repeat([]bool{true}, len(rows))...))
+	addColumn(result, "isTemporary", vector.Of(types.Boolean, temporary...))
 	return result, nil
 }

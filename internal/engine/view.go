@@ -18,19 +18,43 @@ func (e *Engine) CreateView(ctx context.Context, name string, relation spec.Rela
 	if err != nil {
 		return err
 	}
-	return e.catalog.AddTemporary(view, replace)
+	return e.catalog.Add(view, replace)
 }
 
 // DropView removes a temporary view, and reports whether there was one.
-func (e *Engine) DropView(name string) bool { return e.catalog.Drop(spec.Name{name}) }
+func (e *Engine) DropView(name string) bool {
+	_, dropped := e.catalog.Drop(spec.Name{name}, (*catalog.Entry).IsTemporary)
+	return dropped
+}
+
+// drop carries out DROP VIEW and DROP TABLE. As in Spark, either drops a temporary view.
+func (e *Engine) drop(drop *spec.Drop) error {
+	found, dropped := e.catalog.Drop(drop.Name, func(entry *catalog.Entry) bool {
+		return entry.IsTemporary() || drop.View == (entry.View != nil)
+	})
+	switch {
+	case found == nil && !drop.IfExists:
+		return catalog.ErrNotFound(drop.Name)
+	case found != nil && !dropped:
+		return sqlerr.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "%s is a view. Use DROP VIEW.", found.Name)
+	}
+	return nil
+}
 
 // createView carries out CREATE VIEW. Such a view keeps its settings and its columns, but
 // looks up the views that it reads at each use.
 func (e *Engine) createView(ctx context.Context, create *spec.CreateView) error {
+	name := create.Name
 	if !create.Temporary {
-		return sqlerr.Unsupported("views that outlast the session; write CREATE TEMPORARY VIEW")
+		var err error
+		if name, err = catalog.Qualify(name); err != nil {
+			return err
+		}
 	}
-	view, err := e.newView(ctx, create.Name, e.withSettings(create.Query))
+	if existing, err := e.catalog.Lookup(ctx, name); err != nil || existing != nil && create.IfNotExists {
+		return err
+	}
+	view, err := e.newView(ctx, name, e.withSettings(create.Query))
 	if err != nil {
 		return err
 	}
@@ -53,31 +77,35 @@ func (e *Engine) createView(ctx context.Context, create *spec.CreateView) error 
 		}
 		seen[name] = true
 	}
-	return e.catalog.AddTemporary(view, create.Replace)
+	return e.catalog.Add(view, create.Replace)
 }
 
 func (e *Engine) newView(ctx context.Context, name spec.Name, relation spec.Relation) (*catalog.Entry, error) {
-	query, err := e.analyze(ctx, relation, redefining{&e.catalog, name})
+	view := &catalog.Entry{Name: name, View: relation, Qualified: map[string]spec.Name{}}
+	query, err := e.analyze(ctx, relation, defining{&e.catalog, view})
 	if err != nil {
 		return nil, err
 	}
-	view := &catalog.Entry{Name: name, View: relation}
 	for _, field := range query.Schema() {
 		view.Columns = append(view.Columns, catalog.Column{Name: field.Name, Type: field.Type, Source: field.Name})
 	}
 	return view, nil
 }
 
-// redefining is the catalog as the query of a new view sees it.
-type redefining struct {
+// defining is the catalog as the query of a new view sees it.
+type defining struct {
 	*catalog.Catalog
-	name spec.Name
+	view *catalog.Entry
 }
 
-func (r redefining) Lookup(ctx context.Context, name spec.Name) (*catalog.Entry, error) {
-	entry, err := r.Catalog.Lookup(ctx, name)
-	if entry != nil && slices.EqualFunc(name, r.name, strings.EqualFold) {
+func (d defining) Lookup(ctx context.Context, name spec.Name) (*catalog.Entry, error) {
+	entry, err := d.Catalog.Lookup(ctx, name)
+	switch {
+	case entry == nil:
+	case slices.EqualFunc(entry.Name, d.view.Name, strings.EqualFold):
 		return nil, analyzer.ErrRecursiveView(name)
+	case len(name) == 1 && !entry.IsTemporary():
+		d.view.Qualified[strings.ToLower(name[0])] = entry.Name
 	}
 	return entry, err
 }

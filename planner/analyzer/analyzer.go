@@ -82,8 +82,9 @@ type frame struct {
 	outer   *resolver // of the expression or lateral join around it, if any
 	ctes    visibleCTEs
 	// view is the use of the view that holds it, if any. Spans within a view count another text.
-	view     *spec.Table
-	repeated bool // it has been analyzed before
+	view      *spec.Table
+	qualified map[string]spec.Name // the full names behind that view's short ones
+	repeated  bool                 // it has been analyzed before
 }
 
 func (f frame) at(node interface{ Span() sqlerr.Span }) sqlerr.Span {

@@ -17,6 +17,9 @@ func (f frame) table(table *spec.Table) (*relation, error) {
 		if c := f.ctes.find(name[0]); c != nil {
 			return c.use()
 		}
+		if full := f.qualified[fold(name[0])]; full != nil {
+			name = full
+		}
 	}
 	entry, err := f.catalog.Lookup(f.ctx, name)
 	switch {

@@ -27,7 +27,7 @@ func (f frame) expandView(use *spec.Table, view *catalog.Entry) (*relation, erro
 	if f.view == nil {
 		f.view = use
 	}
-	f.outer, f.ctes, f.repeated = nil, visibleCTEs{}, seen
+	f.outer, f.ctes, f.qualified, f.repeated = nil, visibleCTEs{}, view.Qualified, seen
 	query, err := f.relation(view.View)
 	if err != nil {
 		return nil, err
