@@ -32,7 +32,10 @@ func (e *Encoder) imageReference(address unsafe.Pointer) bool {
 	return true
 }
 
-// imageAddress returns nil for an offset outside the binary.
+// imageAddress returns nil for an offset outside the binary. The race
+// detector's pointer check takes the binary's sections for separate allocations.
+//
+//go:nocheckptr
 func imageAddress(offset uint64) unsafe.Pointer {
 	if !inImage(offset) {
 		return nil
