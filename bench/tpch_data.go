@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+const tpchQueryCount = 22
+
+func tpchTables(dir string) (tables []table) {
+	for _, name := range []string{"customer", "lineitem", "nation", "orders", "part", "partsupp", "region", "supplier"} {
+		tables = append(tables, table{name, filepath.Join(dir, name+".parquet")})
+	}
+	return tables
+}
+
+// generateTPCH writes the tables with DuckDB's generator and its defaults for Parquet.
+func generateTPCH(ctx context.Context, w *workspace, scale float64, dir string) error {
+	db, err := openDuckDB()
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	script := fmt.Sprintf("SET temp_directory = %s; CALL dbgen(sf = %g);", duckDBString(w.path("dbgen")), scale)
+	for _, t := range tpchTables(dir) {
+		script += fmt.Sprintf("COPY %s TO %s;", t.name, duckDBString(t.path))
+	}
+	_, err = db.ExecContext(ctx, script)
+	return err
+}
+
+// tpchQueries returns DuckDB's text of the queries by number, and the scale of the tables in dir.
+func tpchQueries(ctx context.Context, dir string) (queries map[int]string, scale float64, err error) {
+	db, err := openDuckDB()
+	if err != nil {
+		return nil, 0, err
+	}
+	defer db.Close()
+	if scale, err = tpchScale(ctx, db, dir); err != nil {
+		return nil, 0, err
+	}
+	queries = map[int]string{}
+	for number := 1; number <= tpchQueryCount; number++ {
+		var text string
+		if err := db.QueryRowContext(ctx, "SELECT query FROM tpch_queries() WHERE query_nr = ?", number).Scan(&text); err != nil {
+			return nil, 0, err
+		}
+		queries[number] = strings.TrimRight(text, ";\n ")
+	}
+	// The standard divides this fraction by the scale. DuckDB's text is for scale 1, and finds no rows at 10.
+	queries[11] = strings.Replace(queries[11], "0.0001000000", fmt.Sprintf("%.10f", 0.0001/scale), 1)
+	return queries, scale, nil
+}
+
+func tpchScale(ctx context.Context, db *sql.DB, dir string) (scale float64, err error) {
+	const suppliersAtScaleOne = 10_000
+	var suppliers float64
+	err = db.QueryRowContext(ctx, "SELECT count(*) FROM read_parquet(?)", filepath.Join(dir, "supplier.parquet")).Scan(&suppliers)
+	return suppliers / suppliersAtScaleOne, err
+}
