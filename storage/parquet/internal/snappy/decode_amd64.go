@@ -4,6 +4,7 @@ package snappy
 
 import (
 	"encoding/binary"
+	"unsafe"
 
 	"golang.org/x/sys/cpu"
 
@@ -11,27 +12,10 @@ import (
 )
 
 const (
-	// stretch is how much input is planned at a time: little enough for the plan to stay in the nearest cache.
-	stretch = 2048
-	// planned leaves room for a sequence that begins in the stretch to lead to one after it.
-	planned = stretch + 64
 	// retryAfter is how many stretches pass before the narrowest loop gets another chance.
 	retryAfter = 16
-	// maxSequence is the most input that a regular sequence takes: a literal of 12 bytes and a copy.
-	maxSequence = 16
-	// irregular is a length that no loop takes.
-	irregular = 0xff
+	cacheLine  = 64
 )
-
-// plan says, for each byte of a stretch, what a sequence that began there would be.
-type plan struct {
-	length   [planned]byte // of its output
-	copyAt   [planned]byte // twice the distance to its copy's tag
-	size     [planned]byte // of its input
-	pairSize [planned]byte // of its input and the next sequence's
-	// offset is that of a copy whose tag is at this byte.
-	offset [planned]uint16
-}
 
 // progress is the state of a block between stretches.
 type progress struct {
@@ -69,11 +53,6 @@ type constants struct {
 	copySizes, lengthMasks, lengthBiases [16]byte
 }
 
-// planAVX2 plans at least n bytes, and reads up to 96 more.
-//
-//go:noescape
-func planAVX2(p *plan, src *byte, n int, t *constants)
-
 // runAVX2 decodes the tags that begin in the first n bytes of src, and returns where the next begins,
 // or -1 for a fault. It may have read and written up to 224 bytes past the ends, so the caller checks them.
 //
@@ -90,19 +69,16 @@ func Decode(dst, src []byte) error {
 	if at <= 0 || at > binary.MaxVarintLen32 || size != uint64(len(dst)) {
 		return errCorrupt
 	}
-	var p plan
+	var room [unsafe.Sizeof(plan{}) + cacheLine]byte
+	p := (*plan)(unsafe.Pointer(&room[-uintptr(unsafe.Pointer(&room))%cacheLine]))
 	var state progress
 	for turn := 0; at < len(src); turn++ {
 		if turn%retryAfter == 0 {
 			state.loop = 0
 		}
 		n := min(stretch, len(src)-at)
-		planAVX2(&p, &src[at], n, &tables)
-		// The loops stop at the end of the stretch, and before a last literal takes the slack for its copy.
-		for i := max(0, min(n, len(src)-at-maxSequence)); i < n+maxSequence; i++ {
-			p.length[i] = irregular
-		}
-		used := runAVX2(dst, src[at:], n, &p, &tables, &state)
+		p.fill(src[at:], n)
+		used := runAVX2(dst, src[at:], n, p, &tables, &state)
 		if used < 0 {
 			return errCorrupt
 		}

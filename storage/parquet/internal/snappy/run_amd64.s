@@ -20,8 +20,8 @@
 #define FROM    R15
 
 // A loop is left for the next when it misses, beyond a few times, more than once in MISS_COST bytes.
-#define MISS_COST 64
-#define CREDIT    (6*MISS_COST)
+#define MISS_COST 32
+#define CREDIT    (16*MISS_COST)
 
 // READ_PLAN loads the sequence at IN, unless it is longer than limit.
 #define READ_PLAN(limit) \
@@ -99,14 +99,15 @@
 
 // PAIR decodes two sequences. Finding the next pair waits for one load only.
 #define PAIR(SEQUENCE) \
-	MOVBLZX plan_pairSize(PLAN)(IN*1), AFTER \
-	ADDQ    IN, AFTER                        \
-	SEQUENCE                                 \
-	MOVBLZX plan_size(PLAN)(IN*1), AX        \
-	ADDQ    AX, IN                           \
-	SEQUENCE                                 \
-	MOVQ    AFTER, IN                        \
-	CMPQ    OUT, SIZE
+	MOVBLZX    plan_pairSize(PLAN)(IN*1), AFTER \
+	ADDQ       IN, AFTER                        \
+	SEQUENCE                                    \
+	MOVBLZX    plan_size(PLAN)(IN*1), AX        \
+	ADDQ       AX, IN                           \
+	SEQUENCE                                    \
+	PREFETCHT0 1024(DST)(OUT*1)                 \
+	MOVQ       AFTER, IN                        \
+	CMPQ       OUT, SIZE
 
 // func runAVX2(dst, src []byte, n int, p *plan, t *constants, state *progress) int
 TEXT ·runAVX2(SB), NOSPLIT, $0-88
