@@ -162,19 +162,10 @@ func (c *chunkReader) skipValues(n int) error {
 	return c.decoder.skip(n)
 }
 
-// sparsePicks is how many codes can be unpacked together for the cost of extracting one alone.
-const sparsePicks = 8
-
 // readCodes consumes n codes, and sets dst to those at picks, or all for nil.
 func (c *chunkReader) readCodes(dst []int32, n int, picks []int32) error {
-	switch {
-	case picks == nil:
+	if picks == nil {
 		return c.codes.Read(dst)
-	case len(picks)*sparsePicks < n:
-		return c.codes.Gather(dst, n, picks)
 	}
-	c.scratch = memory.Resize(c.scratch, n)
-	err := c.codes.Read(c.scratch)
-	vector.Take(dst, c.scratch, picks)
-	return err
+	return c.codes.Gather(dst, n, picks)
 }

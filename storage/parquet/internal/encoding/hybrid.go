@@ -25,6 +25,7 @@ type Hybrid struct {
 	packed bool
 	value  int32 // of a repeated run
 	bit    int   // of a packed run's next value
+	groups int   // of 8 values, in a whole packed run with a header of one byte; else 0
 }
 
 // Reset begins runs of values of the given width, at most 32. Reading one that is not below limit is an error.
@@ -87,9 +88,11 @@ func (h *Hybrid) nextRun() error {
 		h.next += size
 		count, rest := int(header>>1), len(h.data)-h.next
 		if h.packed = header&1 != 0; h.packed {
-			h.bit, h.left = h.next*8, count*8
+			h.bit, h.left, h.groups = h.next*8, count*8, 0
 			if count*h.width > rest { // Some writers leave out the padding of the last run.
 				h.left = rest * 8 / h.width
+			} else if size == 1 {
+				h.groups = count
 			}
 			h.next += min(count*h.width, rest)
 			continue
@@ -116,16 +119,39 @@ func (h *Hybrid) take(n int) (count, bit int, err error) {
 	return count, bit, err
 }
 
+// takeSeries is take, but goes on through the packed runs that are like the first.
+func (h *Hybrid) takeSeries(n int, s *series) (count int, err error) {
+	n = min(n, vector.BatchRows)
+	count, bit, err := h.take(n)
+	if err != nil || !h.packed {
+		return count, err
+	}
+	*s = series{data: h.data, bit: bit, width: h.width}
+	runLen, header, size := 8*h.groups, byte(2*h.groups+1), 1+h.groups*h.width
+	next, joined := h.next, count
+	for joined < n && runLen > 0 && next+size <= len(h.data) && h.data[next] == header {
+		next, joined = next+size, joined+runLen
+	}
+	if joined == count {
+		return count, nil
+	}
+	s.groups, s.before = h.groups, runLen-count
+	h.next, h.left = next, max(joined-n, 0)
+	h.bit = 8*next - h.left*h.width
+	return joined - h.left, nil
+}
+
 // Read fills dst with the next values.
 func (h *Hybrid) Read(dst []int32) error {
+	var s series
 	for len(dst) > 0 {
-		count, bit, err := h.take(len(dst))
+		count, err := h.takeSeries(len(dst), &s)
 		switch {
 		case err != nil:
 			return err
 		case !h.packed:
 			fill(dst[:count], h.value)
-		case unpack(dst[:count], h.data, bit, h.width) >= h.limit:
+		case s.unpack(dst[:count]) >= h.limit:
 			return errRange
 		}
 		dst = dst[count:]
@@ -144,26 +170,34 @@ func fill(dst []int32, value int32) {
 
 // Gather consumes n values, and sets dst to those at the ascending places picks.
 func (h *Hybrid) Gather(dst []int32, n int, picks []int32) error {
-	dst = dst[:len(picks)]
-	width, mask, i := h.width, uint32(uint64(1)<<h.width-1), 0
+	var s series
 	for done := 0; done < n; {
-		count, bit, err := h.take(n - done)
+		count, err := h.takeSeries(n-done, &s)
 		if err != nil {
 			return err
 		}
-		bit -= done * width
-		for done += count; i < len(picks) && int(picks[i]) < done; i++ {
-			value := uint32(h.value)
-			if h.packed {
-				value = uint32(wordAt(h.data, bit+int(picks[i])*width)) & mask
-			}
-			if value >= h.limit {
-				return errRange
-			}
-			dst[i] = int32(value)
+		picked := countBelow(picks, done+count)
+		switch {
+		case picked == 0:
+		case !h.packed:
+			fill(dst[:picked], h.value)
+		case s.gather(dst[:picked], picks[:picked], done) >= h.limit:
+			return errRange
 		}
+		dst, picks, done = dst[picked:], picks[picked:], done+count
 	}
 	return nil
+}
+
+// countBelow counts the ascending picks that are below end.
+func countBelow(picks []int32, end int) (count int) {
+	if len(picks) == 0 || int(picks[len(picks)-1]) < end {
+		return len(picks)
+	}
+	for step := 1 << bits.Len(uint(len(picks))) >> 1; step > 0; step >>= 1 {
+		count += step & -vector.Bit(int(picks[min(count+step, len(picks))-1]) < end)
+	}
+	return count
 }
 
 // Skip passes over n values.

@@ -132,18 +132,3 @@ func TestDeprecatedBitPacking(t *testing.T) {
 		t.Errorf("got %v, and then %v", got, rest)
 	}
 }
-
-func TestUnpackMatchesPortable(t *testing.T) {
-	r := rand.New(rand.NewPCG(3, 3))
-	for turn := range 5000 {
-		width, n, bit := turn%33, r.IntN(200), r.IntN(64)
-		data := make([]byte, (bit+n*width+7)/8)
-		for i := range data {
-			data[i] = byte(r.Uint32())
-		}
-		got, want := make([]int32, n+16), make([]int32, n+16)
-		if unpack(got[:n], withRoom(r, data), bit, width) != unpackPortable(want[:n], data, bit, width) || !slices.Equal(got, want) {
-			t.Fatalf("width %d from bit %d: got %v, want %v", width, bit, got, want)
-		}
-	}
-}

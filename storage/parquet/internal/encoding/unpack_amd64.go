@@ -7,8 +7,8 @@ import "golang.org/x/sys/cpu"
 const (
 	// maxVectorWidth is the widest value that lies within 4 bytes wherever it begins.
 	maxVectorWidth = 25
-	// overread is the most that unpackAVX2 loads past its last group.
-	overread = 16
+	// overread is the most that the assembly loads past its last value.
+	overread = 128
 )
 
 // unpackPlan spreads a group of 8 values over the lanes of a register, whose
@@ -26,12 +26,19 @@ var unpackPlans = func() (plans [maxVectorWidth + 1]unpackPlan) {
 	return plans
 }()
 
+// unpackAVX2 unpacks runs of as many groups each, with a byte between them.
+//
 //go:noescape
-func unpackAVX2(dst *int32, src *byte, groups, width int, plan *unpackPlan) (greatest uint32)
+func unpackAVX2(dst *int32, src *byte, runs, groups, width int, plan *unpackPlan) (greatest uint32)
+
+// suitsVectors reports whether the assembly can read values of a width up to a position.
+func suitsVectors(data []byte, end, width int) bool {
+	return cpu.X86.HasAVX2 && width > 0 && width <= maxVectorWidth && end>>3+overread <= cap(data)
+}
 
 // unpack is unpackPortable with vector instructions.
 func unpack(dst []int32, data []byte, bit, width int) (greatest uint32) {
-	if len(dst) < 8 || width == 0 || width > maxVectorWidth || !cpu.X86.HasAVX2 || (bit+len(dst)*width)>>3+overread > cap(data) {
+	if len(dst) < 8 || !suitsVectors(data, bit+len(dst)*width, width) {
 		return unpackPortable(dst, data, bit, width)
 	}
 	if bit&7 != 0 {
@@ -46,9 +53,18 @@ func unpack(dst []int32, data []byte, bit, width int) (greatest uint32) {
 		dst, bit = dst[head:], bit+head*width
 	}
 	whole := len(dst) &^ 7
-	greatest = max(greatest, unpackAVX2(&dst[0], &data[bit>>3], whole>>3, width, &unpackPlans[width]))
+	greatest = max(greatest, unpackAVX2(&dst[0], &data[bit>>3], 1, whole>>3, width, &unpackPlans[width]))
 	if whole < len(dst) {
 		greatest = max(greatest, unpackPortable(dst[whole:], data, bit+whole*width, width))
 	}
 	return greatest
+}
+
+// unpackRuns is unpackRunsPortable with vector instructions.
+func (s *series) unpackRuns(dst []int32, bit int) uint32 {
+	runs := len(dst) / (8 * s.groups)
+	if !suitsVectors(s.data, bit+len(dst)*s.width+8*runs, s.width) {
+		return s.unpackRunsPortable(dst, bit)
+	}
+	return unpackAVX2(&dst[0], &s.data[bit>>3], runs, s.groups, s.width, &unpackPlans[s.width])
 }

@@ -1,5 +1,6 @@
 //go:build !purego
 
+#include "greatest_amd64.h"
 #include "textflag.h"
 
 // UNPACK writes the group at SI to offset(DI), and moves SI past it.
@@ -13,13 +14,13 @@
 	VMOVDQU     Y0, offset(DI)         \
 	ADDQ        CX, SI
 
-// func unpackAVX2(dst *int32, src *byte, groups, width int, plan *unpackPlan) (greatest uint32)
-TEXT ·unpackAVX2(SB), NOSPLIT, $0-44
+// func unpackAVX2(dst *int32, src *byte, runs, groups, width int, plan *unpackPlan) (greatest uint32)
+TEXT ·unpackAVX2(SB), NOSPLIT, $0-52
 	MOVQ         dst+0(FP), DI
 	MOVQ         src+8(FP), SI
-	MOVQ         groups+16(FP), BX
-	MOVQ         width+24(FP), CX
-	MOVQ         plan+32(FP), AX
+	MOVQ         runs+16(FP), R8
+	MOVQ         width+32(FP), CX
+	MOVQ         plan+40(FP), AX
 	VMOVDQU      (AX), Y1
 	VMOVDQU      32(AX), Y2
 	MOVL         $1, AX
@@ -30,8 +31,11 @@ TEXT ·unpackAVX2(SB), NOSPLIT, $0-44
 	VPXOR        Y4, Y4, Y4
 	MOVQ         CX, DX
 	SHRQ         $1, DX
-	SUBQ         $4, BX
-	JLT          rest
+
+run:
+	MOVQ groups+24(FP), BX
+	SUBQ $4, BX
+	JLT  rest
 
 four:
 	UNPACK(0)
@@ -44,7 +48,7 @@ four:
 
 rest:
 	ADDQ $4, BX
-	JEQ  done
+	JEQ  next
 
 one:
 	UNPACK(0)
@@ -52,14 +56,11 @@ one:
 	DECQ BX
 	JNE  one
 
-done:
-	VEXTRACTI128 $1, Y4, X0
-	VPMAXUD      X0, X4, X4
-	VPSHUFD      $0x4e, X4, X0
-	VPMAXUD      X0, X4, X4
-	VPSHUFD      $0xb1, X4, X0
-	VPMAXUD      X0, X4, X4
-	VMOVD        X4, AX
-	MOVL         AX, greatest+40(FP)
-	VZEROUPPER
+next:
+	INCQ SI
+	DECQ R8
+	JNE  run
+
+	GREATEST
+	MOVL AX, greatest+48(FP)
 	RET
