@@ -52,13 +52,25 @@ func (g *Grouper) Clear() {
 }
 
 // Assign returns the number of each row's key, valid until the next call. The keys have at least one row.
-func (g *Grouper) Assign(keys []*vector.Vector) []int32 {
+func (g *Grouper) Assign(keys []*vector.Vector) []int32 { return g.assign(keys, math.MaxInt) }
+
+// AssignCheaply is Assign, but returns nil if many keys that an array has found so far would have to be hashed.
+func (g *Grouper) AssignCheaply(keys []*vector.Vector) []int32 { return g.assign(keys, cachedSlots) }
+
+func (g *Grouper) assign(keys []*vector.Vector, mostRehashed int) []int32 {
 	g.ids = memory.Resize(g.ids, keys[0].Len)
-	if !g.assignByCodes(keys) && (len(keys) > 1 || !g.assignByWindow(keys[0])) {
-		g.finder.find(&g.table, g.flattener.Flatten(keys), g.ids, true)
+	if g.assignByCodes(keys) || len(keys) == 1 && g.assignByWindow(keys[0]) {
+		return g.ids
 	}
+	if g.table.keys.Len-g.table.hashed > mostRehashed {
+		return nil
+	}
+	g.finder.find(&g.table, g.flattener.Flatten(keys), g.ids, true)
 	return g.ids
 }
+
+// Hashed returns how many of the keys are in a hash table.
+func (g *Grouper) Hashed() int { return g.table.hashed }
 
 // combinations remembers the group of each combination of codes, while the dictionaries stay the same.
 type combinations struct {

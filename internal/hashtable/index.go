@@ -119,6 +119,9 @@ func (x *Index) listRows(ids []int32, distinct int) {
 // Exact returns the set of keys if the index has one with no more than those, and otherwise nil.
 func (x *Index) Exact() *KeySet { return x.dense }
 
+// Unique reports whether no key has several rows.
+func (x *Index) Unique() bool { return x.starts == nil }
+
 // Size returns the bytes held.
 func (x *Index) Size() int64 {
 	size := 4 * int64(len(x.ranks)+len(x.starts)+len(x.rows))

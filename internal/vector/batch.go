@@ -90,3 +90,14 @@ func (b *Batch) Size() (bytes int64) {
 	}
 	return bytes
 }
+
+// Filled returns about the part of Size that is in use.
+func (b *Batch) Filled() (bytes int64) {
+	for _, column := range b.Columns {
+		bytes += int64(len(column.Data)) + (&Batch{Columns: column.Children}).Filled()
+		for _, buffer := range column.Buffers {
+			bytes += int64(len(buffer))
+		}
+	}
+	return bytes
+}

@@ -85,11 +85,11 @@ type Vector struct {
 	Codes []int32 // rows of Dict; nil for a constant
 
 	// ID, unless 0, promises that this flat vector never changes, so that work on its rows can be cached.
-	ID uint64
+	ID uint64 `codec:"-"`
 
-	borrowed   bool // Buffers, or a list's child, belong to another vector
-	spareValid Bitmap
-	spareCodes []int32
+	borrowed   bool    // Buffers, or a list's child, belong to another vector
+	spareValid Bitmap  `codec:"-"`
+	spareCodes []int32 `codec:"-"`
 }
 
 var lastID atomic.Uint64

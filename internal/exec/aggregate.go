@@ -1,0 +1,240 @@
+package exec
+
+import (
+	"slices"
+
+	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/simd"
+	"github.com/gosql/gosql/internal/vector"
+	"github.com/gosql/gosql/rdd"
+)
+
+const (
+	// groupsPerPartition keeps the tables that merge partial results in the CPU's cache.
+	groupsPerPartition = 1 << 15
+	mostPartitions     = 512
+	// A partial aggregation that has hashed trialGroups groups from hardly more rows
+	// passes the next bypassRows on as they are. It never holds more than mostPartialGroups.
+	trialGroups       = 1 << 17
+	bypassRows        = 32 * trialGroups
+	mostPartialGroups = 1 << 22
+	// spillPartitions is how many ways a partition is cut that does not fit in memory.
+	spillPartitions = 16
+)
+
+// Aggregate returns the keys and the results of the calls, none of them DISTINCT, for each group.
+// Each task aggregates what it reads, and a shuffle by key brings the partial results together.
+func (q *Query) Aggregate(input Rows, keys []expr.Expr, calls []*expr.Aggregation, output []*expr.Column, estimatedGroups float64) Rows {
+	partial := &partialAggregate{input: input.Columns, values: slices.Clone(keys), partitions: 1}
+	partial.keys = expr.Types(keys)
+	for _, call := range calls {
+		partial.calls = append(partial.calls, call.Function)
+		partial.inputs = append(partial.inputs, callInputs{args: len(call.Args), filtered: call.Filter != nil})
+		for _, arg := range call.Args {
+			if call.Filter != nil && expr.CanFail(arg) {
+				arg = expr.Apply("case", call.Filter, arg)
+			}
+			partial.values = append(partial.values, arg)
+		}
+		if call.Filter != nil {
+			partial.values = append(partial.values, call.Filter)
+		}
+	}
+	if len(keys) > 0 && (input.RDD.NumPartitions() > 1 || estimatedGroups > groupsPerPartition) {
+		partial.partitions = max(int(min(estimatedGroups/groupsPerPartition, mostPartitions)), 4*q.context.DefaultParallelism())
+	}
+	return q.rows(&finalAggregate{shuffled{q.shuffle(input, partial.partitions, partial)}, partial.aggregation}, output)
+}
+
+type partialAggregate struct {
+	aggregation
+	input []*expr.Column
+	// values are the keys, and then each call's arguments and filter.
+	values     []expr.Expr
+	inputs     []callInputs
+	partitions int
+}
+
+type callInputs struct {
+	args     int
+	filtered bool
+}
+
+func (p *partialAggregate) open(task *rdd.Task, out *spool) (filling, error) {
+	values, err := expr.Compile(p.input, p.values)
+	g := p.newGroups(task.Budget())
+	shuffle := hashing{columns: g.stateTypes, keys: g.keys, partitions: p.partitions}
+	return &partialGroups{spec: p, budget: task.Budget(), values: values, groups: g, out: shuffle.newScatterer(task.Budget(), out)}, err
+}
+
+type partialGroups struct {
+	*groups
+	spec   *partialAggregate
+	budget *memory.Budget
+	values *expr.Projection
+	out    *scatterer
+
+	rows, bypass  int // since the groups were drained; still to pass on as they are
+	kept, keptIDs []int32
+	args          vector.Batch
+	flattener     vector.Flattener
+}
+
+func (p *partialGroups) write(_ int, batch *vector.Batch) error {
+	values, err := p.values.Eval(batch)
+	if err != nil {
+		return err
+	}
+	keys := values.Columns[:p.keys]
+	if p.bypass > 0 {
+		p.bypass -= batch.Len
+		p.resize(batch.Len)
+		p.update(vector.AllRows(batch.Len), values)
+		defer p.resize(0)
+		return p.emitRange(keys, 0, batch.Len, true, func(state *vector.Batch) error { return p.out.write(0, state) })
+	}
+	var ids []int32
+	if p.grouper != nil {
+		if ids = p.grouper.AssignCheaply(keys); ids != nil {
+			p.resize(p.count())
+		} else if err := p.drain(); err != nil {
+			return err
+		}
+	}
+	if ids == nil {
+		ids = p.assign(values)
+	}
+	p.update(ids, values)
+	p.rows += batch.Len
+	return p.makeRoom()
+}
+
+func (p *partialGroups) makeRoom() error {
+	switch {
+	case !p.fits():
+		err := p.drain()
+		p.reservation.Release()
+		p.groups = p.spec.newGroups(p.budget)
+		return err
+	case p.grouper != nil && p.grouper.Hashed() >= trialGroups && p.rows < p.count()+p.count()/32:
+		p.bypass = bypassRows
+		return p.drain()
+	case p.count() >= mostPartialGroups:
+		return p.drain()
+	}
+	return nil
+}
+
+func (p *partialGroups) drain() error {
+	p.rows = 0
+	return p.groups.drain(p.out)
+}
+
+func (p *partialGroups) update(ids []int32, values *vector.Batch) {
+	columns := p.flattener.Flatten(values.Columns[p.keys:])
+	for i, accumulator := range p.accumulators {
+		inputs := p.spec.inputs[i]
+		own := columns[:inputs.args+vector.Bit(inputs.filtered)]
+		args := own[:inputs.args]
+		columns = columns[len(own):]
+		if rows := p.counted(own, inputs.filtered, len(ids)); len(rows) == len(ids) {
+			accumulator.Update(ids, args)
+		} else if len(rows) > 0 {
+			accumulator.Update(vector.Compose(&p.keptIDs, ids, rows), p.args.Gather(&vector.Batch{Len: len(ids), Columns: args}, rows).Columns)
+		}
+	}
+}
+
+// counted returns the rows without a NULL in the flat columns, and with the last of them true if that is a filter.
+func (p *partialGroups) counted(columns []*vector.Vector, filtered bool, n int) []int32 {
+	p.kept = memory.Resize(p.kept, n)
+	rows := p.kept
+	switch {
+	case filtered:
+		rows = simd.SelectTrue(rows, columns[len(columns)-1].Values[bool]())
+	case slices.ContainsFunc(columns, func(v *vector.Vector) bool { return v.Valid != nil }):
+		copy(rows, vector.AllRows(n))
+	default:
+		return vector.AllRows(n)
+	}
+	for _, column := range columns {
+		rows = vector.SelectValid(rows, column)
+	}
+	return rows
+}
+
+func (p *partialGroups) flush() error {
+	if err := p.drain(); err != nil {
+		return err
+	}
+	return p.out.flush()
+}
+
+func (p *partialGroups) release() {
+	p.reservation.Release()
+	p.out.release()
+}
+
+type finalAggregate struct {
+	shuffled
+	aggregation aggregation
+}
+
+func (f *finalAggregate) Open(task *rdd.Task) (reader, error) {
+	return &finalGroups{groups: f.aggregation.newGroups(task.Budget()), spec: f, task: task}, nil
+}
+
+type finalGroups struct {
+	*groups
+	spec *finalAggregate
+	task *rdd.Task
+}
+
+func (f *finalGroups) Compute(partition int, emit func([]*vector.Batch) error) error {
+	return f.combine(func(blocks func([]*vector.Batch) error) error { return f.spec.shuffle.Read(f.task, partition, blocks) }, 1, one(emit))
+}
+
+// combine merges the state that read gives. If the groups outgrow the budget, it cuts them up and takes a part at a time.
+func (f *finalGroups) combine(read func(func([]*vector.Batch) error) error, level int, emit emitter) error {
+	budget := f.task.Budget()
+	parts := newSpool(budget)
+	defer parts.Release()
+	var overflow *scatterer
+	f.clear()
+	err := read(inChunks(func(state *vector.Batch) error {
+		if overflow != nil {
+			return overflow.write(0, state)
+		}
+		if f.merge(state); f.fits() {
+			return nil
+		}
+		overflow = hashing{columns: f.stateTypes, keys: f.keys, partitions: spillPartitions, level: level}.newScatterer(budget, parts)
+		err := f.drain(overflow)
+		f.reservation.Release()
+		f.groups = f.spec.aggregation.newGroups(budget)
+		return err
+	}))
+	if overflow == nil {
+		if err != nil {
+			return err
+		}
+		return f.emit(false, emit)
+	}
+	if err == nil {
+		err = overflow.flush()
+	}
+	overflow.release()
+	parts.seal()
+	for part := 0; err == nil && part < spillPartitions; part++ {
+		if err = f.task.Context().Err(); err == nil {
+			err = f.combine(func(blocks func([]*vector.Batch) error) error { return parts.Read(part, blocks) }, level+1, emit)
+		}
+	}
+	return err
+}
+
+func (f *finalGroups) Close() error {
+	f.reservation.Release()
+	return nil
+}

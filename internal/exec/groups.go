@@ -1,0 +1,143 @@
+package exec
+
+import (
+	"github.com/gosql/gosql/internal/function"
+	"github.com/gosql/gosql/internal/hashtable"
+	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
+)
+
+// fewestGroups is how many groups an aggregation may hold whatever the budget says, so that it gets ahead.
+const fewestGroups = vector.BatchRows
+
+// aggregation is the shape of an aggregation's groups. It is plain data.
+type aggregation struct {
+	keys  []types.Type
+	calls []*function.Call
+}
+
+// groups holds keys and the state of each function for them. Without keys there is one group.
+type groups struct {
+	grouper      *hashtable.Grouper // nil without keys
+	accumulators []function.Accumulator
+	reservation  *memory.Reservation
+	// A row of state is the keys and then, for each accumulator, widths[i] columns.
+	stateTypes []types.Type
+	widths     []int
+	keys       int
+	zeros      []int32
+	slice, out vector.Batch
+}
+
+func (a aggregation) newGroups(budget *memory.Budget) *groups {
+	g := &groups{reservation: budget.Reserve(), keys: len(a.keys), stateTypes: append([]types.Type{}, a.keys...)}
+	if g.keys > 0 {
+		g.grouper = hashtable.NewGrouper(a.keys)
+	} else {
+		g.zeros = make([]int32, vector.BatchRows)
+	}
+	for _, call := range a.calls {
+		accumulator := function.LookupAggregate(call.Name).New(call)
+		state := accumulator.State(0, 0)
+		for _, column := range state {
+			g.stateTypes = append(g.stateTypes, column.Type)
+		}
+		g.accumulators, g.widths = append(g.accumulators, accumulator), append(g.widths, len(state))
+	}
+	g.resize(g.count())
+	return g
+}
+
+func (g *groups) count() int {
+	if g.grouper == nil {
+		return 1
+	}
+	return g.grouper.Keys().Len
+}
+
+func (g *groups) resize(n int) {
+	for _, accumulator := range g.accumulators {
+		accumulator.Resize(n)
+	}
+}
+
+func (g *groups) clear() {
+	if g.grouper != nil {
+		g.grouper.Clear()
+	}
+	g.resize(0)
+	g.resize(g.count())
+}
+
+// assign returns the group of each row of a batch that begins with the keys.
+func (g *groups) assign(batch *vector.Batch) []int32 {
+	if g.grouper == nil {
+		return g.zeros[:batch.Len]
+	}
+	ids := g.grouper.Assign(batch.Columns[:g.keys])
+	g.resize(g.count())
+	return ids
+}
+
+// merge adds flat rows of state.
+func (g *groups) merge(state *vector.Batch) {
+	ids, columns := g.assign(state), state.Columns[g.keys:]
+	for i, accumulator := range g.accumulators {
+		accumulator.Merge(ids, columns[:g.widths[i]])
+		columns = columns[g.widths[i]:]
+	}
+}
+
+// fits reserves what the groups hold, and reports false if they have to go.
+func (g *groups) fits() bool {
+	var size int64
+	if g.grouper != nil {
+		size = g.grouper.Size()
+	}
+	for _, accumulator := range g.accumulators {
+		size += accumulator.Size()
+	}
+	if g.reservation.TryResize(size) {
+		return true
+	}
+	g.reservation.Resize(size)
+	return g.count() <= fewestGroups
+}
+
+// emit gives the keys and the state, or else the result, of all groups.
+func (g *groups) emit(state bool, emit emitter) error {
+	for start := 0; start < g.count(); start += vector.BatchRows {
+		end := min(start+vector.BatchRows, g.count())
+		var keys []*vector.Vector
+		if g.grouper != nil {
+			keys = g.slice.Slice(g.grouper.Keys(), start, end).Columns
+		}
+		if err := g.emitRange(keys, start, end, state, emit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *groups) emitRange(keys []*vector.Vector, start, end int, state bool, emit emitter) error {
+	g.out.Len, g.out.Columns = end-start, append(g.out.Columns[:0], keys...)
+	for _, accumulator := range g.accumulators {
+		if state {
+			g.out.Columns = append(g.out.Columns, accumulator.State(start, end)...)
+			continue
+		}
+		result, err := accumulator.Result(start, end)
+		if err != nil {
+			return err
+		}
+		g.out.Columns = append(g.out.Columns, result)
+	}
+	return emit(&g.out)
+}
+
+// drain moves the state of all groups to a scatterer.
+func (g *groups) drain(to *scatterer) error {
+	defer g.clear()
+	return g.emit(true, func(state *vector.Batch) error { return to.write(0, state) })
+}

@@ -1,0 +1,176 @@
+package exec
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/vector"
+)
+
+// ordering sorts flat batches by their leading columns, one for each direction.
+type ordering []direction
+
+type direction struct{ descending, nullsFirst bool }
+
+// compare orders row i of a and row j of b by the keys from the given one on.
+func (o ordering) compare(key int, a *vector.Batch, i int, b *vector.Batch, j int) int {
+	for ; key < len(o); key++ {
+		x, y := a.Columns[key], b.Columns[key]
+		if order := vector.Compare(x, i, y, j); order != 0 {
+			reversed := o[key].descending
+			if x.IsNull(i) || y.IsNull(j) {
+				reversed = !o[key].nullsFirst
+			}
+			return order * (1 - 2*vector.Bit(reversed))
+		}
+	}
+	return 0
+}
+
+// wordBytes is how many bytes of a string one word holds. Its last byte counts them, and one more if others follow.
+const wordBytes = 7
+
+// word reduces a row of a key, or of a string the part at the given depth, to a
+// number. Of two rows with different words, that with the lower one comes first.
+func (o ordering) word(key int, v *vector.Vector, row, depth int) (word uint64) {
+	switch {
+	case v.Valid != nil && !v.Valid.Has(row):
+		return uint64(vector.Bit(o[key].nullsFirst) - 1)
+	case v.Layout.IsInteger():
+		word = uint64(v.Int(row)) ^ 1<<63
+	case v.Layout == vector.Int128s:
+		value := v.Decimal(row)
+		n, fits := value.Int64()
+		if !fits {
+			n = math.MaxInt64 ^ value.Hi>>63
+		}
+		word = uint64(n) ^ 1<<63
+	case v.Layout == vector.Bools:
+		word = uint64(v.Data[row])
+	case v.Layout == vector.Float32s || v.Layout == vector.Float64s:
+		word = vector.OrderedBits(v.Float(row))
+	case v.Layout == vector.Views:
+		var padded [8]byte
+		rest := v.Bytes(row)[depth*wordBytes:]
+		copy(padded[:], rest)
+		padded[wordBytes] = byte(min(len(rest), wordBytes+1))
+		word = binary.BigEndian.Uint64(padded[:])
+	}
+	return word ^ -uint64(vector.Bit(o[key].descending))
+}
+
+type sortEntry struct {
+	word uint64
+	row  int32
+}
+
+// sorter sorts by a word at a time, and then each run of equal words by the next.
+type sorter struct {
+	ordering       ordering
+	batch          *vector.Batch
+	entries, spare []sortEntry
+	rows           []int32
+}
+
+// sort returns the rows of a batch in order, and equal ones as they came. They are valid until the next call.
+func (s *sorter) sort(batch *vector.Batch) []int32 {
+	s.batch, s.rows = batch, memory.Resize(s.rows, batch.Len)
+	s.entries, s.spare = memory.Resize(s.entries, batch.Len), memory.Resize(s.spare, batch.Len)
+	for i := range s.entries {
+		s.entries[i].row = int32(i)
+	}
+	s.sortRun(s.entries, 0, 0)
+	for i, entry := range s.entries {
+		s.rows[i] = entry.row
+	}
+	s.batch = nil
+	return s.rows
+}
+
+func (s *sorter) sortRun(run []sortEntry, key, depth int) {
+	const shortRun, deepest = 4, 32
+	if len(run) < 2 || key == len(s.ordering) {
+		return
+	}
+	v := s.batch.Columns[key]
+	if len(run) <= shortRun || depth > deepest || v.Layout == vector.Int128s || v.Type.IsNested() {
+		slices.SortFunc(run, func(a, b sortEntry) int {
+			return cmp.Or(s.ordering.compare(key, s.batch, int(a.row), s.batch, int(b.row)), int(a.row-b.row))
+		})
+		return
+	}
+	if v.Valid != nil && depth == 0 {
+		run = s.sortNulls(run, key)
+	}
+	for i := range run {
+		run[i].word = s.ordering.word(key, v, int(run[i].row), depth)
+	}
+	s.sortWords(run)
+	for len(run) > 1 {
+		n := 1
+		for n < len(run) && run[n].word == run[0].word {
+			n++
+		}
+		if n > 1 && v.Layout == vector.Views && len(v.Bytes(int(run[0].row))) > (depth+1)*wordBytes {
+			s.sortRun(run[:n], key, depth+1)
+		} else if n > 1 {
+			s.sortRun(run[:n], key+1, 0)
+		}
+		run = run[n:]
+	}
+}
+
+// sortNulls puts the NULLs in their place and order, and returns the other entries.
+func (s *sorter) sortNulls(run []sortEntry, key int) []sortEntry {
+	nullsFirst, v := s.ordering[key].nullsFirst, s.batch.Columns[key]
+	first, last := run[:0], s.spare[:0]
+	for _, entry := range run {
+		if v.Valid.Has(int(entry.row)) != nullsFirst {
+			first = append(first, entry)
+		} else {
+			last = append(last, entry)
+		}
+	}
+	copy(run[len(first):], last)
+	if last = run[len(first):]; !nullsFirst {
+		first, last = last, first
+	}
+	s.sortRun(first, key+1, 0)
+	return last
+}
+
+// sortWords is a stable radix sort on the bytes in which the words differ.
+func (s *sorter) sortWords(run []sortEntry) {
+	const fewestForRadix = 128
+	if len(run) < fewestForRadix {
+		slices.SortFunc(run, func(a, b sortEntry) int { return cmp.Or(cmp.Compare(a.word, b.word), int(a.row-b.row)) })
+		return
+	}
+	var differing uint64
+	for _, entry := range run {
+		differing |= entry.word ^ run[0].word
+	}
+	from, to := run, s.spare[:len(run)]
+	for shift := uint(0); shift < 64; shift += 8 {
+		if byte(differing>>shift) == 0 {
+			continue
+		}
+		var starts [257]int32
+		for _, entry := range from {
+			starts[int(byte(entry.word>>shift))+1]++
+		}
+		for i := 1; i < len(starts); i++ {
+			starts[i] += starts[i-1]
+		}
+		for _, entry := range from {
+			at := &starts[byte(entry.word>>shift)]
+			to[*at] = entry
+			*at++
+		}
+		from, to = to, from
+	}
+	copy(run, from)
+}
