@@ -66,6 +66,22 @@ func Evaluate(e Expr) (*vector.Vector, error) {
 	return value.Clone(nil), nil
 }
 
+// Fold returns the value of e if its children are literals, and otherwise e.
+// An expression that fails stays too, since no row may ever reach it.
+func Fold(e Expr) Expr {
+	for _, child := range e.Children() {
+		if _, ok := child.(*Literal); !ok {
+			return e
+		}
+	}
+	if _, ok := e.(*Literal); !ok {
+		if value, _ := Evaluate(e); value != nil {
+			return &Literal{value}
+		}
+	}
+	return e
+}
+
 // varies reports whether e may have several values even if its children are constant.
 func varies(e Expr) bool {
 	switch e := e.(type) {

@@ -101,3 +101,12 @@ func AsKey(condition expr.Expr, left, right expr.ColumnSet) (JoinKey, bool) {
 	}
 	return JoinKey{}, false
 }
+
+// Mirrored returns the same join with its sides exchanged, if its kind has such a form.
+func (n *Join) Mirrored() (*Join, bool) {
+	kind, ok := map[JoinKind]JoinKind{
+		Inner: Inner, LeftOuter: RightOuter, RightOuter: LeftOuter, FullOuter: FullOuter,
+		LeftSemi: RightSemi, RightSemi: LeftSemi, LeftAnti: RightAnti, RightAnti: LeftAnti,
+	}[n.Kind]
+	return &Join{Kind: kind, Left: n.Right, Right: n.Left, Condition: n.Condition}, ok
+}

@@ -44,3 +44,21 @@ func HasSubquery(e expr.Expr) bool {
 		return ok
 	})
 }
+
+// MapSubqueryPlans returns e with the plan of each of its subqueries replaced. One that is written twice stays one.
+func MapSubqueryPlans(e expr.Expr, replace func(Node) Node) expr.Expr {
+	var replaced map[Node]Node
+	return expr.Rewrite(e, func(e expr.Expr) expr.Expr {
+		s, ok := e.(*Subquery)
+		if !ok {
+			return e
+		}
+		if replaced == nil {
+			replaced = map[Node]Node{}
+		}
+		if replaced[s.Plan] == nil {
+			replaced[s.Plan] = replace(s.Plan)
+		}
+		return &Subquery{Kind: s.Kind, Plan: replaced[s.Plan], Operands: s.Operands}
+	})
+}

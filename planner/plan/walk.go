@@ -94,3 +94,34 @@ func Select(input Node, columns []*expr.Column) Node {
 func Renew(columns []*expr.Column) []*expr.Column {
 	return mapSlice(columns, func(c *expr.Column) *expr.Column { return expr.NewColumn(c.Name, c.Type()) })
 }
+
+// Definitions maps each of the columns to the expression that defines it.
+func Definitions(items []Named) map[expr.ID]expr.Expr {
+	values := make(map[expr.ID]expr.Expr, len(items))
+	for _, item := range items {
+		values[item.Column.ID] = item.Expr
+	}
+	return values
+}
+
+// Rename defines the columns as the values, one each.
+func Rename[E expr.Expr](columns []*expr.Column, values []E) []Named {
+	items := make([]Named, len(columns))
+	for i, column := range columns {
+		items[i] = Named{column, values[i]}
+	}
+	return items
+}
+
+// Pairing maps each of the columns to the value in the same place.
+func Pairing[E expr.Expr](columns []*expr.Column, values []E) map[expr.ID]expr.Expr {
+	return Definitions(Rename(columns, values))
+}
+
+// Extend returns input with more columns.
+func Extend(input Node, items ...Named) Node {
+	if len(items) == 0 {
+		return input
+	}
+	return &Project{Input: input, Items: append(Pass(input.Output()), items...)}
+}

@@ -1,0 +1,111 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/planner/plan"
+)
+
+// distinctSet is a list of arguments whose duplicates some calls ignore.
+type distinctSet struct {
+	args    []expr.Expr
+	columns []*expr.Column
+}
+
+// lowerDistinctCalls aggregates twice: first by the keys and the DISTINCT arguments, which removes
+// their duplicates, and then by the keys. If the calls differ in those arguments, each row is
+// first repeated for each list of them, and once more for the plain calls, with a tag that says which.
+func lowerDistinctCalls(n *plan.Aggregate) plan.Node {
+	sets, setOf := distinctSets(n.Calls)
+	if len(sets) == 0 {
+		return n
+	}
+	var plain []plan.Named
+	for i, call := range n.Calls {
+		if setOf[i] < 0 {
+			plain = append(plain, call)
+		}
+	}
+	keys, tag := plan.Renew(plan.Columns(n.Keys)), expr.NewColumn("tag", types.Int)
+	read := expr.ColumnsOf(plan.Values(plain)...).Sorted()
+	carried, grouped := plan.Renew(read), slices.Clone(keys)
+	for _, set := range sets {
+		grouped = append(grouped, set.columns...)
+	}
+	tagged := len(sets) > 1 || len(plain) > 0
+	only := func(set int) expr.Expr {
+		if !tagged {
+			return nil
+		}
+		return expr.Apply("=", tag, integer(set))
+	}
+	if tagged {
+		grouped = append(grouped, tag)
+	}
+	expand := &plan.Expand{Input: n.Input, Columns: slices.Concat(grouped, carried)}
+	for own := -min(len(plain), 1); own < len(sets); own++ {
+		row := plan.Values(n.Keys)
+		for i, set := range sets {
+			row = append(row, valuesOrNulls(set.args, i == own)...)
+		}
+		if tagged {
+			row = append(row, integer(own))
+		}
+		expand.Rows = append(expand.Rows, append(row, valuesOrNulls(expr.List(read), own < 0)...))
+	}
+	inner := &plan.Aggregate{Input: expand, Keys: plan.Pass(grouped)}
+	if !tagged {
+		inner.Input = &plan.Project{Input: n.Input, Items: plan.Rename(expand.Columns, expand.Rows[0])}
+	}
+	outer := &plan.Aggregate{Input: inner, Keys: plan.Rename(plan.Columns(n.Keys), keys)}
+	results := plan.Pass(plan.Columns(n.Keys))
+	for i, item := range n.Calls {
+		call := *item.Expr.(*expr.Aggregation)
+		if set := setOf[i]; set >= 0 {
+			outer.Calls = append(outer.Calls, plan.Named{Column: item.Column, Expr: &expr.Aggregation{Function: call.Function, Args: expr.List(sets[set].columns), Filter: only(set)}})
+			results = append(results, plan.Named{Column: item.Column, Expr: item.Column})
+			continue
+		}
+		call = *expr.Substitute(&call, plan.Pairing(read, carried)).(*expr.Aggregation)
+		call.Distinct, call.Filter = false, expr.And(append([]expr.Expr{only(-1)}, expr.Conjuncts(call.Filter)...)...)
+		partial := plan.Define(item.Column.Name, &call)
+		pick := expr.ApplyAggregate("any_value", partial.Column)
+		pick.Filter = only(-1)
+		picked := plan.Define(item.Column.Name, pick)
+		inner.Calls, outer.Calls = append(inner.Calls, partial), append(outer.Calls, picked)
+		results = append(results, plan.Named{Column: item.Column, Expr: orEmptyResult(picked.Column, item.Expr)})
+	}
+	return &plan.Project{Input: outer, Items: results}
+}
+
+// distinctSets also returns the set of each call, or -1 if duplicates do not matter to it.
+func distinctSets(calls []plan.Named) (sets []distinctSet, setOf []int) {
+	setOf = make([]int, len(calls))
+	for i, item := range calls {
+		call := item.Expr.(*expr.Aggregation)
+		if setOf[i] = -1; !call.Distinct || call.Function.Name == "min" || call.Function.Name == "max" {
+			continue
+		}
+		set := distinctSet{args: slices.Clone(call.Args)}
+		for i, arg := range set.args {
+			if call.Filter != nil {
+				set.args[i] = expr.Apply("case", call.Filter, arg)
+			}
+			set.columns = append(set.columns, expr.NewColumn("distinct", arg.Type()))
+		}
+		if setOf[i] = slices.IndexFunc(sets, func(s distinctSet) bool { return slices.EqualFunc(s.args, set.args, expr.Equal) }); setOf[i] < 0 {
+			setOf[i], sets = len(sets), append(sets, set)
+		}
+	}
+	return sets, setOf
+}
+
+func valuesOrNulls(values []expr.Expr, keep bool) []expr.Expr {
+	values = slices.Clone(values)
+	for i := 0; !keep && i < len(values); i++ {
+		values[i] = expr.Null(values[i].Type())
+	}
+	return values
+}

@@ -1,0 +1,134 @@
+// Package optimizer rewrites an analyzed plan into one that gives the same rows sooner.
+//
+// It first lowers what no operator runs: correlated subqueries, lateral joins, set
+// operations and DISTINCT aggregates. The subqueries that remain read no outer
+// column and give one value. Then it improves the plan, a rule a file.
+package optimizer
+
+import (
+	"context"
+
+	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/planner/estimate"
+	"github.com/gosql/gosql/planner/plan"
+)
+
+type optimizer struct {
+	estimator *estimate.Estimator
+	// These remember the work on plans that several nodes refer to.
+	lowered, improved map[*plan.Source]*plan.Source
+	subqueries        map[plan.Node]plan.Node
+	refusal           error
+}
+
+// Optimize returns the best plan that it finds, with the same output columns.
+func Optimize(ctx context.Context, n plan.Node) (plan.Node, error) {
+	o := newOptimizer(ctx)
+	if n = o.lower(n); o.refusal != nil {
+		return nil, o.refusal
+	}
+	return o.improve(n), nil
+}
+
+// Lower returns a plan that can run, and is otherwise as written. Tests compare it with the optimized one.
+func Lower(ctx context.Context, n plan.Node) (plan.Node, error) {
+	o := newOptimizer(ctx)
+	n = o.lower(n)
+	return n, o.refusal
+}
+
+func newOptimizer(ctx context.Context) *optimizer {
+	return &optimizer{
+		estimator: estimate.New(ctx, true), subqueries: map[plan.Node]plan.Node{},
+		lowered: map[*plan.Source]*plan.Source{}, improved: map[*plan.Source]*plan.Source{},
+	}
+}
+
+// refuse fails the optimization. The rule that calls it goes on with any well-formed plan.
+func (o *optimizer) refuse(feature string) {
+	if o.refusal == nil {
+		o.refusal = sqlerr.Unsupported("%s", feature)
+	}
+}
+
+func (o *optimizer) lower(n plan.Node) plan.Node {
+	output := n.Output()
+	return plan.Select(plan.Rewrite(n, func(n plan.Node) plan.Node {
+		n = plan.MapExprs(n, func(e expr.Expr) expr.Expr { return plan.MapSubqueryPlans(simplify(e), o.lower) })
+		switch n := o.decorrelate(n).(type) {
+		case *plan.Shared:
+			return mapSource(n, o.lowered, o.lower)
+		case *plan.SetOperation:
+			return o.lowerSetOperation(n)
+		case *plan.Aggregate:
+			return lowerDistinctCalls(n)
+		default:
+			return n
+		}
+	}), output)
+}
+
+func (o *optimizer) improve(n plan.Node) plan.Node {
+	output := n.Output()
+	n, values := inlineRenames(n)
+	needed := expr.ColumnsOf(values...)
+	n = pruneColumns(pushFilters(n, nil), needed)
+	n = o.orderJoins(o.aggregateEarly(n))
+	return plan.Rewrite(mergeProjections(n, plan.Rename(output, values)), o.improveWithin)
+}
+
+// improveWithin improves the plans that a node refers to.
+func (o *optimizer) improveWithin(n plan.Node) plan.Node {
+	if shared, ok := n.(*plan.Shared); ok {
+		return mapSource(shared, o.improved, o.improve)
+	}
+	return plan.MapExprs(n, func(e expr.Expr) expr.Expr {
+		return plan.MapSubqueryPlans(e, func(n plan.Node) plan.Node {
+			if o.subqueries[n] == nil {
+				o.subqueries[n] = o.improve(n)
+			}
+			return o.subqueries[n]
+		})
+	})
+}
+
+func mapSource(n *plan.Shared, done map[*plan.Source]*plan.Source, rewrite func(plan.Node) plan.Node) plan.Node {
+	if done[n.Source] == nil {
+		done[n.Source] = &plan.Source{Plan: rewrite(n.Source.Plan)}
+	}
+	return &plan.Shared{Source: done[n.Source], Columns: n.Columns}
+}
+
+// partition splits a list into the items that pass a test and the others.
+func partition[T any](items []T, test func(T) bool) (passed, others []T) {
+	for _, item := range items {
+		if test(item) {
+			passed = append(passed, item)
+		} else {
+			others = append(others, item)
+		}
+	}
+	return passed, others
+}
+
+func substituteAll(exprs []expr.Expr, values map[expr.ID]expr.Expr) []expr.Expr {
+	changed := make([]expr.Expr, len(exprs))
+	for i, e := range exprs {
+		changed[i] = expr.Substitute(e, values)
+	}
+	return changed
+}
+
+// equate compares two lists of values, place by place, with "=" or "<=>".
+func equate[A, B expr.Expr](operator string, left []A, right []B) []expr.Expr {
+	terms := make([]expr.Expr, len(left))
+	for i := range left {
+		terms[i] = expr.Apply(operator, left[i], right[i])
+	}
+	return terms
+}
+
+func join(kind plan.JoinKind, left, right plan.Node, conditions ...expr.Expr) *plan.Join {
+	return &plan.Join{Kind: kind, Left: left, Right: right, Condition: expr.And(conditions...)}
+}

@@ -1,0 +1,207 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/planner/plan"
+)
+
+// needsJoin reports whether e holds a subquery that is more than one value for the whole query.
+func needsJoin(e expr.Expr) bool {
+	return expr.Any(e, func(e expr.Expr) bool {
+		s, ok := e.(*plan.Subquery)
+		return ok && (s.Kind == plan.In || len(plan.OuterColumns(s.Plan)) > 0)
+	})
+}
+
+// decorrelate turns a node's own subqueries into joins beneath it. Those within them are gone already.
+func (o *optimizer) decorrelate(n plan.Node) plan.Node {
+	if j, ok := n.(*plan.Join); ok && (j.Lateral || needsJoin(j.Condition)) {
+		return plan.Select(o.decorrelateJoin(j), n.Output())
+	}
+	if !slices.ContainsFunc(plan.Exprs(n), needsJoin) {
+		return n
+	}
+	a := o.attachTo(n.Inputs()[0])
+	if filter, ok := n.(*plan.Filter); ok {
+		a.filter(expr.Conjuncts(filter.Condition))
+		return plan.Select(a.input, n.Output())
+	}
+	attached := plan.MapInputs(plan.MapExprs(n, a.value), func(plan.Node) plan.Node { return a.input })
+	return plan.Select(attached, n.Output())
+}
+
+func (o *optimizer) decorrelateJoin(n *plan.Join) plan.Node {
+	nested, plain := partition(expr.Conjuncts(n.Condition), needsJoin)
+	switch {
+	case n.Lateral && len(nested) == 0:
+		return o.dependentJoin(n.Kind, n.Left, n.Right, plain)
+	case n.Kind == plan.Inner:
+		a := o.attachTo(o.dependentJoin(plan.Inner, n.Left, n.Right, plain))
+		a.filter(nested)
+		return a.input
+	case n.Lateral:
+		right := o.attachTo(n.Right)
+		right.filter(nested)
+		return o.dependentJoin(n.Kind, n.Left, right.input, plain)
+	}
+	// Each subquery becomes a column of the side that it reads.
+	left, right := o.attachTo(n.Left), o.attachTo(n.Right)
+	condition := expr.Rewrite(n.Condition, func(e expr.Expr) expr.Expr {
+		s, ok := e.(*plan.Subquery)
+		if !ok {
+			return e
+		}
+		read := plan.OuterColumns(s.Plan).Add(s.Operands...)
+		if len(read.Keep(right.input.Output())) == 0 {
+			return left.value(s)
+		}
+		if len(read.Keep(left.input.Output())) > 0 {
+			o.refuse("a subquery that reads both sides of an outer, semi or anti join in its condition")
+		}
+		return right.value(s)
+	})
+	return join(n.Kind, left.input, right.input, condition)
+}
+
+// attacher joins subqueries to a relation, one after the other.
+type attacher struct {
+	*optimizer
+	input  plan.Node
+	values map[plan.Node]expr.Expr // by the subquery's plan
+}
+
+func (o *optimizer) attachTo(input plan.Node) *attacher {
+	return &attacher{optimizer: o, input: input, values: map[plan.Node]expr.Expr{}}
+}
+
+// filter applies conditions. Where one is a whole EXISTS or IN, a semi or anti join does that.
+func (a *attacher) filter(conditions []expr.Expr) {
+	nested, plain := partition(conditions, needsJoin)
+	guarded, plain := partition(plain, expr.CanFail)
+	if len(guarded) > 0 && !expr.CanFail(expr.And(conditions[:slices.IndexFunc(conditions, needsJoin)]...)) {
+		nested = append(nested, guarded...)
+	} else {
+		plain = append(plain, guarded...)
+	}
+	a.input = plan.Where(a.input, plain...)
+	for _, condition := range nested {
+		kind, tested := plan.LeftSemi, condition
+		if args := expr.ArgsOf(condition, "not"); args != nil {
+			kind, tested = plan.LeftAnti, args[0]
+		}
+		s, ok := tested.(*plan.Subquery)
+		if ok && s.Kind != plan.Scalar && (kind == plan.LeftSemi || !a.mayBeUnknown(s)) {
+			s = expr.MapChildren(s, a.value).(*plan.Subquery)
+			a.input = a.existenceJoin(kind, s.Plan, equate("=", s.Operands, s.Plan.Output()))
+		} else {
+			value := a.value(condition)
+			a.input = plan.Where(a.input, value)
+		}
+	}
+}
+
+// value returns e in terms of the input's columns, to which it adds.
+func (a *attacher) value(e expr.Expr) expr.Expr {
+	return expr.Rewrite(e, func(e expr.Expr) expr.Expr {
+		s, ok := e.(*plan.Subquery)
+		if !ok || !needsJoin(s) {
+			return e
+		}
+		if a.values[s.Plan] == nil {
+			switch s.Kind {
+			case plan.Scalar:
+				a.values[s.Plan] = a.scalar(s.Plan, s.Plan.Output()[0])
+			case plan.Exists:
+				a.values[s.Plan] = a.mark(s.Plan)
+			case plan.In:
+				a.values[s.Plan] = a.in(s)
+			}
+		}
+		return a.values[s.Plan]
+	})
+}
+
+func (a *attacher) existenceJoin(kind plan.JoinKind, rows plan.Node, conditions []expr.Expr) *plan.Join {
+	// Order and number do not matter where only the existence of a row does.
+	for len(conditions) == 0 {
+		limit, isLimit := rows.(*plan.Limit)
+		_, isSort := rows.(*plan.Sort)
+		_, isProject := rows.(*plan.Project)
+		if !isSort && !isProject && (!isLimit || limit.Count == 0 || limit.Offset > 0) {
+			break
+		}
+		rows = rows.Inputs()[0]
+	}
+	return a.dependentJoin(kind, a.input, rows, conditions)
+}
+
+func (a *attacher) mark(rows plan.Node, conditions ...expr.Expr) expr.Expr {
+	marked := a.existenceJoin(plan.LeftMark, rows, conditions)
+	marked.Mark, a.input = expr.NewColumn("exists", types.Boolean), marked
+	return marked.Mark
+}
+
+func (a *attacher) mayBeUnknown(s *plan.Subquery) bool {
+	for i, operand := range s.Operands {
+		if !neverNull(a.input, operand) || !neverNull(s.Plan, s.Plan.Output()[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// in is true if a row equals the operands, and otherwise NULL if one might but for its NULLs or theirs.
+func (a *attacher) in(s *plan.Subquery) expr.Expr {
+	if !a.mayBeUnknown(s) {
+		return a.mark(s.Plan, equate("=", s.Operands, s.Plan.Output())...)
+	}
+	rows, again := a.twice(s.Plan)
+	found := a.mark(rows, equate("=", s.Operands, rows.Output())...)
+	var unknown expr.Expr
+	if len(s.Operands) == 1 {
+		// The greatest is NULL without rows, and true if one is NULL.
+		hasNull := plan.Define("has_null", expr.ApplyAggregate("max", expr.Apply("isnull", again.Output()[0])))
+		state := a.value(&plan.Subquery{Kind: plan.Scalar, Plan: &plan.Aggregate{Input: again, Calls: []plan.Named{hasNull}}})
+		unknown = expr.And(expr.Apply("isnotnull", state), expr.Or(state, expr.Apply("isnull", s.Operands[0])))
+	} else {
+		unknown = a.mark(again, expr.Apply("isnull", expr.And(equate("=", s.Operands, again.Output())...)))
+	}
+	return expr.Or(found, expr.And(unknown, expr.Null(types.Boolean)))
+}
+
+// scalar returns the value of e on the only row of a subquery, or NULL if it has none.
+func (a *attacher) scalar(rows plan.Node, e expr.Expr) expr.Expr {
+	top, value := rows, e
+	for project, ok := top.(*plan.Project); ok; project, ok = top.(*plan.Project) {
+		top, value = project.Input, expr.Substitute(value, plan.Definitions(project.Items))
+	}
+	aggregate, ok := top.(*plan.Aggregate)
+	if !ok || len(aggregate.Keys) > 0 || expr.IsVolatile(value) {
+		a.input = a.dependentJoin(plan.LeftSingle, a.input, rows, nil)
+		return e
+	}
+	// There is always exactly one row, and what it holds for no input is known without the outer values.
+	u := a.newUnnester(a.input, aggregate)
+	grouped, bound := u.group(aggregate)
+	a.input = u.joinBack(plan.LeftOuter, grouped, bound, nil)
+	results := map[expr.ID]expr.Expr{}
+	for _, call := range aggregate.Calls {
+		results[call.Column.ID] = orEmptyResult(call.Column, call.Expr)
+	}
+	return expr.Substitute(value, results)
+}
+
+// twice returns two plans with the same rows. The first has the columns of n.
+func (o *optimizer) twice(n plan.Node) (first, second plan.Node) {
+	if plan.Repeatable(n) {
+		return n, plan.Copy(n)
+	}
+	if len(plan.OuterColumns(n)) > 0 {
+		o.refuse("this nesting of correlated subqueries with a LIMIT or an aggregate that depends on the order of rows")
+	}
+	source := &plan.Source{Plan: plan.Copy(n)}
+	return &plan.Shared{Source: source, Columns: n.Output()}, &plan.Shared{Source: source, Columns: plan.Renew(n.Output())}
+}

@@ -1,0 +1,45 @@
+// Package planner turns an analyzed plan into RDD stages, and runs them.
+//
+// It plans as it goes. A join's build side runs before its probe side is
+// planned, so the scans there can skip the keys that have no match; a subquery
+// that gives one value runs first, and that value stands in the plan.
+package planner
+
+import (
+	"context"
+
+	"github.com/gosql/gosql/internal/exec"
+	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/function"
+	"github.com/gosql/gosql/internal/vector"
+	"github.com/gosql/gosql/planner/estimate"
+	"github.com/gosql/gosql/planner/optimizer"
+	"github.com/gosql/gosql/planner/plan"
+	"github.com/gosql/gosql/rdd"
+)
+
+// Planner runs plans in one context.
+type Planner struct {
+	Context *rdd.Context
+	Env     function.Env
+}
+
+// Optimize returns a plan with the same rows and columns that Run can take.
+func (Planner) Optimize(ctx context.Context, analyzed plan.Node) (plan.Node, error) {
+	return optimizer.Optimize(ctx, analyzed)
+}
+
+// Run runs an optimized plan, and gives emit its rows in order, one call at a time.
+// A batch is valid until emit returns. An error of emit stops the query, and is returned.
+func (p Planner) Run(ctx context.Context, optimized plan.Node, emit func(*vector.Batch) error) error {
+	r := &run{
+		query: exec.NewQuery(ctx, p.Context), estimator: estimate.New(ctx, false),
+		sources: map[*plan.Source]exec.Rows{}, values: map[plan.Node]expr.Expr{},
+	}
+	defer r.query.Close()
+	rows, err := r.whole(optimized)
+	if err != nil {
+		return err
+	}
+	return r.query.Stream(rows, emit)
+}
