@@ -4,6 +4,8 @@ package buffer
 import (
 	"math/bits"
 	"sync"
+
+	"github.com/gosql/gosql/internal/memory"
 )
 
 // Slack is the capacity that a buffer has past its length, where decoders may load and store whole registers.
@@ -22,12 +24,12 @@ func Resize(old []byte, n int) []byte {
 	Release(old)
 	class := max(bits.Len(uint(n+Slack-1)), smallestClass)
 	if class >= len(pools) {
-		return make([]byte, n, n+n/8)
+		return memory.Make[byte](n + n/8)[:n]
 	}
 	if idle, ok := pools[class].Get().(*[]byte); ok {
 		return (*idle)[:n]
 	}
-	return make([]byte, n, 1<<class)
+	return memory.Make[byte](1 << class)[:n]
 }
 
 // Release gives up a buffer, which is nil or came from Resize.

@@ -48,13 +48,14 @@ func (c *chunkReader) reset(source *page.Source, node *footer.Node, chunk *foote
 	c.dictionary.reset()
 }
 
-func (c *chunkReader) release() {
+func (c *chunkReader) releasePages() {
 	c.pages.Release()
 	buffer.Release(c.dictionary.page)
 	for _, page := range c.buffers {
 		buffer.Release(page)
 	}
-	*c = chunkReader{}
+	c.dictionary.values.heap.Reset(nil)
+	*c = chunkReader{dictionary: dictionary{values: c.dictionary.values}, scratch: c.scratch}
 }
 
 // pin keeps the current page from being overwritten until unpin.

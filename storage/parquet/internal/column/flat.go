@@ -96,13 +96,18 @@ func (l *leafReader) pickValues(picks []int32, at int) []int32 {
 		before[i+1] = before[i] + int32(bits.OnesCount64(word))
 	}
 	l.ranks = memory.Resize(l.ranks, len(picks))
-	ranks, count := l.ranks, 0
-	for i, pick := range picks {
-		word, bit := l.pageValid[pick>>6], uint(pick)&63
-		ranks[count] = before[pick>>6] + int32(bits.OnesCount64(word&(1<<bit-1)))
-		isValid := word >> bit & 1
-		l.valid[(at+i)>>6] &^= (isValid ^ 1) << (uint(at+i) & 63)
-		count += int(isValid)
+	ranks, count, pageValid := l.ranks, 0, l.pageValid
+	for len(picks) > 0 {
+		var nulls uint64
+		step := min(len(picks), 64-at&63)
+		for i, pick := range picks[:step] {
+			upTo := pageValid[pick>>6] << (^pick & 63)
+			ranks[count] = before[pick>>6] + int32(bits.OnesCount64(upTo<<1))
+			nulls |= ^upTo >> 63 << (i & 63)
+			count += int(upTo >> 63)
+		}
+		l.valid[at>>6] &^= nulls << (at & 63)
+		picks, at = picks[step:], at+step
 	}
 	return ranks[:count]
 }

@@ -2,8 +2,10 @@ package column
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/gosql/gosql/internal/vector"
+	"github.com/gosql/gosql/storage/parquet/internal/encoding"
 	"github.com/gosql/gosql/storage/parquet/internal/footer"
 	"github.com/gosql/gosql/storage/parquet/internal/page"
 )
@@ -21,6 +23,16 @@ type leafReader struct {
 	valid, pageValid vector.Bitmap
 	picks, ranks     []int32
 	out              vector.Vector
+}
+
+// idleLeaves keeps the scratch space of released readers for the next scan.
+var idleLeaves = sync.Pool{New: func() any { return new(leafReader) }}
+
+func (l *leafReader) release() {
+	l.releasePages()
+	l.values.heap.Reset(nil)
+	l.out = vector.Vector{}
+	idleLeaves.Put(l)
 }
 
 func (l *leafReader) seek(source *page.Source, node *footer.Node, chunk *footer.Chunk) {
@@ -81,24 +93,11 @@ func (l *leafReader) finish(n int, valid vector.Bitmap) *vector.Vector {
 	entries, count := &l.dictionary.entries, len(l.windowCodes)
 	if count < n {
 		l.windowCodes = slices.Grow(l.windowCodes, n-count)[:n]
-		spreadCodes(l.windowCodes, count, valid, int32(entries.Len))
+		encoding.Spread(l.windowCodes, count, valid, int32(entries.Len))
 	}
 	if count < n || l.chunk.Nulls > 0 || l.dictionary.nullable.ID != 0 {
 		entries = l.dictionary.withNull()
 	}
 	l.out = vector.Vector{} // It may have pointed into a page, which it must not take for its own storage.
 	return l.out.SetDictionary(entries, l.windowCodes)
-}
-
-// spreadCodes is spread, with the given code for a NULL.
-func spreadCodes(codes []int32, count int, valid vector.Bitmap, null int32) {
-	for row := len(codes) - 1; row >= count; {
-		word := int64(valid[row>>6] << (63 - row&63))
-		for first := row &^ 63; row >= first; row-- {
-			isValid := word >> 63
-			count += int(isValid)
-			codes[row] = (codes[count]^null)&int32(isValid) ^ null
-			word <<= 1
-		}
-	}
 }

@@ -3,6 +3,7 @@ package column
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/vector"
@@ -19,7 +20,9 @@ type level struct{ repetition, definition uint8 }
 
 // levels holds the levels of a leaf in a nested column.
 type levels struct {
-	window []level // of the rows that were asked for
+	window  []level // of the rows that were asked for
+	hasGaps bool    // Some of them are no value.
+	wanted  []byte  // 1 for each of those rows, after a 0 for all before the window
 
 	// Those decoded from the page, which are consumed up to cursor.
 	repetitions, definitions []int32
@@ -32,50 +35,85 @@ func (s *levels) reset() { s.definitions, s.cursor, s.started = s.definitions[:0
 // readNested gathers the levels and values of a window.
 func (l *leafReader) readNested(w Window) error {
 	l.beginWindow()
-	s, end := &l.levels, w.Start+int64(w.Len)
-	s.window = s.window[:0]
+	s := &l.levels
+	s.window, s.hasGaps = s.window[:0], false
 	if w.wanted() == 0 {
 		return nil
 	}
-	rows, keep := w.Rows, false
-	if rows == nil {
-		rows = vector.AllRows(w.Len)
+	if l.node.Repetition == 0 {
+		if err := l.findPage(w.Start); err != nil {
+			return err
+		} else if l.allDefined && w.Start+int64(w.Len) <= l.pageEnd {
+			return l.readDefined(w)
+		}
 	}
+	s.markWanted(w)
 	for finished := false; !finished; {
 		if s.cursor == len(s.definitions) {
 			if more, err := l.decodeLevels(w); err != nil || !more {
 				return err
 			}
 		}
-		l.picks = memory.Resize(l.picks, len(s.definitions))
-		count, picked := 0, 0
-		for ; s.cursor < len(s.definitions); s.cursor++ {
-			entry := level{uint8(s.repetitions[s.cursor]), uint8(s.definitions[s.cursor])}
-			if entry.repetition == 0 {
-				if finished = s.started == end; finished {
-					break
-				}
-				if keep = len(rows) > 0 && w.Start+int64(rows[0]) == s.started; keep {
-					rows = rows[1:]
-				}
-				s.started++
-			}
-			isValue := vector.Bit(entry.definition == l.node.Definition)
-			if keep {
-				s.window = append(s.window, entry)
-				l.picks[picked] = int32(count)
-				picked += isValue
-			}
-			count += isValue
-		}
+		var count int
+		count, l.picks = s.consume(w, int32(l.node.Definition), memory.Resize(l.picks, len(s.definitions)))
 		if len(s.window) > maxWindowEntries {
 			return fmt.Errorf("a batch of rows holds more than %d list elements", maxWindowEntries)
 		}
-		if err := l.takeValues(count, l.picks[:picked]); err != nil {
+		if err := l.takeValues(count, l.picks); err != nil {
 			return err
 		}
+		finished = s.cursor < len(s.definitions)
 	}
 	return nil
+}
+
+// readDefined reads a window that has a value in each row, all in the current page.
+func (l *leafReader) readDefined(w Window) error {
+	window := memory.Resize(l.levels.window, w.wanted())
+	window[0] = level{definition: l.node.Definition}
+	for filled := 1; filled < len(window); filled *= 2 {
+		copy(window[filled:], window[:filled])
+	}
+	if err := l.skipTo(w.Start); err != nil {
+		return err
+	}
+	l.levels.window, l.next = window, l.next+int64(w.Len)
+	return l.takeValues(w.Len, w.Rows)
+}
+
+func (s *levels) markWanted(w Window) {
+	rows := w.Rows
+	if rows == nil {
+		rows = vector.AllRows(w.Len)
+	}
+	wanted := memory.Resize(s.wanted, 1+w.Len)
+	clear(wanted)
+	for _, row := range rows {
+		wanted[1+row] = 1
+	}
+	s.wanted = wanted
+}
+
+// consume moves the cursor up to the end of the window, and keeps the levels of wanted rows.
+// It returns how many values it passed, and in the room of picks where theirs are among them.
+func (s *levels) consume(w Window, defined int32, picks []int32) (int, []int32) {
+	definitions, repetitions, wanted := s.definitions[s.cursor:], s.repetitions[s.cursor:], s.wanted
+	s.window = slices.Grow(s.window, len(definitions))
+	room := s.window[len(s.window):][:len(definitions)]
+	started := int(s.started - w.Start)
+	var i, kept, count, picked int
+	for ; i < len(definitions); i++ {
+		next := started + vector.Bit(repetitions[i] == 0)
+		if next >= len(wanted) {
+			break
+		}
+		keep, isValue := int(wanted[max(next, 0)]), vector.Bit(definitions[i] == defined)
+		room[kept], picks[picked] = level{uint8(repetitions[i]), uint8(definitions[i])}, int32(count)
+		started, kept, picked, count = next, kept+keep, picked+keep&isValue, count+isValue
+	}
+	s.cursor, s.started = s.cursor+i, w.Start+int64(started)
+	s.window, s.hasGaps = s.window[:len(s.window)+kept], s.hasGaps || picked < kept
+	return count, picks[:picked]
 }
 
 // decodeLevels decodes some more levels, unless the window is known to be complete.

@@ -3,6 +3,7 @@ package column
 import (
 	"errors"
 
+	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/storage/parquet/internal/encoding"
@@ -22,8 +23,13 @@ func (r *Reader) assemble(n int, inList uint8) (*vector.Vector, error) {
 		return &r.missing, nil
 	}
 	levels := r.guide.levels.window
-	if err := r.markNulls(levels, n, inList); err != nil {
-		return nil, err
+	// Without gaps nothing is NULL, and it is left to the lists and leaves to count their rows.
+	if r.hasNulls = false; r.guide.levels.hasGaps {
+		if err := r.markNulls(levels, n, inList); err != nil {
+			return nil, err
+		}
+	} else if r.node.Leaf != nil && len(levels) != n {
+		return nil, errShape
 	}
 	if r.node.Leaf != nil {
 		return r.guide.finishFlat(n, r.valid), nil
@@ -34,7 +40,7 @@ func (r *Reader) assemble(n int, inList uint8) (*vector.Vector, error) {
 	}
 	if r.typ.Kind != types.KindStruct {
 		var err error
-		if n, err = r.findSpans(levels, inList); err != nil {
+		if n, err = r.findSpans(levels, n, inList); err != nil {
 			return nil, err
 		}
 		inList, r.out.Data = r.node.Definition+1, encoding.As[byte](r.spans)
@@ -53,41 +59,51 @@ func (r *Reader) assemble(n int, inList uint8) (*vector.Vector, error) {
 }
 
 func (r *Reader) markNulls(levels []level, n int, inList uint8) error {
-	r.valid = allValid(r.valid, n)
-	row, nulls, node := 0, 0, r.node
+	valid := allValid(r.valid, n)
+	repetition, definition := r.node.Repetition, r.node.Definition
+	var row int
+	var nulls, anyNulls uint64
 	for _, entry := range levels {
-		if entry.repetition > node.Repetition || entry.definition < inList {
-			continue
-		} else if row == n {
+		begins := vector.Bit(entry.repetition <= repetition) & vector.Bit(entry.definition >= inList)
+		nulls |= uint64(begins&vector.Bit(entry.definition < definition)) << (row & 63)
+		if row += begins; row > n {
 			return errShape
+		} else if row&63 == 0 && nulls != 0 {
+			valid[row>>6-1], anyNulls, nulls = ^nulls, nulls, 0
 		}
-		isNull := vector.Bit(entry.definition < node.Definition)
-		r.valid[row>>6] &^= uint64(isNull) << (row & 63)
-		row, nulls = row+1, nulls+isNull
 	}
-	if r.hasNulls = nulls > 0; row != n {
+	if nulls != 0 {
+		valid[row>>6] = ^nulls
+	}
+	if r.valid, r.hasNulls = valid, anyNulls|nulls != 0; row != n {
 		return errShape
 	}
 	return nil
 }
 
-// findSpans finds each list's elements, and returns how many there are in all.
-func (r *Reader) findSpans(levels []level, inList uint8) (int, error) {
-	spans, elements, node := r.spans[:0], 0, r.node
+// findSpans finds the elements of n lists, and returns how many there are in all.
+func (r *Reader) findSpans(levels []level, n int, inList uint8) (int, error) {
+	// Each entry notes where the list after its own would start. The loop has no branch to mispredict.
+	spans, repetition, definition := memory.Resize(r.spans, n+1), r.node.Repetition, r.node.Definition
+	var row, elements, open, stray int
+	spans[0].Start = 0
 	for _, entry := range levels {
-		isElement := entry.definition > node.Definition
-		switch {
-		case entry.repetition <= node.Repetition && entry.definition >= inList:
-			spans = append(spans, vector.Span{Start: int32(elements), Len: int32(vector.Bit(isElement))})
-			elements += vector.Bit(isElement)
-		case entry.repetition == node.Repetition+1:
-			if !isElement || len(spans) == 0 || spans[len(spans)-1].Len == 0 {
-				return 0, errShape
-			}
-			spans[len(spans)-1].Len++
-			elements++
+		begins := vector.Bit(entry.repetition <= repetition) & vector.Bit(entry.definition >= inList)
+		continues, isElement := vector.Bit(entry.repetition == repetition+1), vector.Bit(entry.definition > definition)
+		if row += begins; row > n {
+			return 0, errShape
 		}
+		stray |= continues &^ (isElement & open)
+		open = open&^begins | isElement&begins
+		elements += isElement & (begins | continues)
+		spans[row].Start = int32(elements)
 	}
-	r.spans = spans
+	if row != n || stray != 0 {
+		return 0, errShape
+	}
+	for i := range n {
+		spans[i].Len = spans[i+1].Start - spans[i].Start
+	}
+	r.spans = spans[:n]
 	return elements, nil
 }

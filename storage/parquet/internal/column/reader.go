@@ -94,7 +94,7 @@ func (r *Reader) Bind(node *footer.Node) (err error) {
 			r.ownNode = r.ownNode.Children[0]
 		}
 		if r.own == nil {
-			r.own = new(leafReader)
+			r.own = idleLeaves.Get().(*leafReader)
 		}
 		r.guide = r.own
 	}
@@ -144,10 +144,11 @@ func (r *Reader) readLeaves(w Window) error {
 	return nil
 }
 
-// Release gives up the reader's buffers, which its vectors may point into.
+// Release gives up the reader's buffers, which its vectors may point into. It is the last call.
 func (r *Reader) Release() {
 	if r.own != nil {
 		r.own.release()
+		r.own = nil
 	}
 	for _, child := range r.children {
 		child.Release()

@@ -92,18 +92,18 @@ func (v *values) addEntries(dictionary *vector.Vector, codes []int32) {
 // finish makes dst a vector of n rows, which are the values in turn but where valid, unless nil, marks a NULL.
 func (v *values) finish(dst *vector.Vector, n int, valid vector.Bitmap) *vector.Vector {
 	if count := len(v.data) / v.layout.Width(); count < n {
-		clear(v.grow(n - count))
+		v.grow(n - count)
 		switch v.layout.Width() {
 		case 1:
-			spread(v.data, count, valid)
+			encoding.Spread(encoding.As[int8](v.data), count, valid, 0)
 		case 2:
-			spread(encoding.As[int16](v.data), count, valid)
+			encoding.Spread(encoding.As[int16](v.data), count, valid, 0)
 		case 4:
-			spread(encoding.As[int32](v.data), count, valid)
+			encoding.Spread(encoding.As[int32](v.data), count, valid, 0)
 		case 8:
-			spread(encoding.As[int64](v.data), count, valid)
+			encoding.Spread(encoding.As[int64](v.data), count, valid, 0)
 		default:
-			spread(encoding.As[vector.View](v.data), count, valid)
+			encoding.Spread(encoding.As[vector.View](v.data), count, valid, vector.View{})
 		}
 	} else {
 		valid = nil
@@ -114,18 +114,6 @@ func (v *values) finish(dst *vector.Vector, n int, valid vector.Bitmap) *vector.
 	}
 	dst.Narrow()
 	return dst
-}
-
-// spread moves the first count values to the rows that are valid. A NULL gets a copy of some other row.
-func spread[T any](values []T, count int, valid vector.Bitmap) {
-	for row := len(values) - 1; row >= count; {
-		word := valid[row>>6] << (63 - row&63)
-		for first := row &^ 63; row >= first; row-- {
-			count -= int(word >> 63)
-			values[row] = values[count]
-			word <<= 1
-		}
-	}
 }
 
 // take is vector.Take for values of any width.

@@ -176,7 +176,7 @@ func (h *Hybrid) Gather(dst []int32, n int, picks []int32) error {
 		if err != nil {
 			return err
 		}
-		picked := countBelow(picks, done+count)
+		picked := countBelow(picks[:min(len(picks), count)], done+count)
 		switch {
 		case picked == 0:
 		case !h.packed:

@@ -17,3 +17,8 @@ func (s *series) gather(dst, picks []int32, first int) uint32 {
 func readViews(views []vector.View, data []byte, at, buffer int) (count, next int) {
 	return readViewsPortable(views, data, at, buffer)
 }
+
+// Spread moves the first count values to the rows that are valid, and gives the others the value null.
+func Spread[T vector.Value](values []T, count int, valid vector.Bitmap, null T) {
+	spreadPortable(values, count, valid, null)
+}

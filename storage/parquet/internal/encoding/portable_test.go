@@ -63,3 +63,33 @@ func TestViewsMatchPortable(t *testing.T) {
 		}
 	}
 }
+
+func checkSpread[T vector.Value](t *testing.T, r *rand.Rand, width int) {
+	t.Helper()
+	n := 1 + r.IntN(1<<r.IntN(13))
+	values, null, rows := As[T](noise(r, n*width)), As[T](noise(r, width))[0], randomPicks(r, n)
+	valid, want := make(vector.Bitmap, vector.Words(n)), slices.Repeat([]T{null}, n)
+	if r.IntN(2) == 0 { // Few NULLs rather than few values.
+		rows = slices.DeleteFunc(slices.Clone(vector.AllRows(n)), func(row int32) bool { _, found := slices.BinarySearch(rows, row); return found })
+	}
+	for i, row := range rows {
+		valid.Set(int(row))
+		want[row] = values[i]
+	}
+	twin := slices.Clone(values)
+	Spread(values, len(rows), valid, null)
+	spreadPortable(twin, len(rows), valid, null)
+	if !slices.Equal(values, want) || !slices.Equal(twin, want) {
+		t.Fatalf("got %v and %v, want %v", values, twin, want)
+	}
+}
+
+func TestSpread(t *testing.T) {
+	r := rand.New(rand.NewPCG(10, 10))
+	for range 500 {
+		checkSpread[int16](t, r, 2)
+		checkSpread[int32](t, r, 4)
+		checkSpread[int64](t, r, 8)
+		checkSpread[vector.View](t, r, 16)
+	}
+}
