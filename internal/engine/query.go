@@ -10,6 +10,7 @@ import (
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
+	"github.com/gosql/gosql/planner"
 	"github.com/gosql/gosql/planner/analyzer"
 	"github.com/gosql/gosql/planner/plan"
 	"github.com/gosql/gosql/planner/spec"
@@ -18,7 +19,7 @@ import (
 // Query is a relation whose names and types are resolved, and whose files are listed.
 type Query struct {
 	analyzed plan.Node
-	planner  pendingPlanner
+	planner  planner.Planner
 	zone     datetime.Zone
 }
 
@@ -34,7 +35,7 @@ func (e *Engine) analyze(ctx context.Context, relation spec.Relation, names anal
 	if err != nil {
 		return nil, err
 	}
-	return &Query{analyzed: analyzed, planner: pendingPlanner{Context: e.context, Env: env}, zone: s.zone}, nil
+	return &Query{analyzed: analyzed, planner: planner.Planner{Context: e.context, Env: env}, zone: s.zone}, nil
 }
 
 // Schema returns the query's columns.
