@@ -24,11 +24,11 @@ func generateTPCH(ctx context.Context, w *workspace, scale float64, dir string) 
 		return err
 	}
 	defer db.Close()
-	script := fmt.Sprintf("SET temp_directory = %s; CALL dbgen(sf = %g);", duckDBString(w.path("dbgen")), scale)
+	script := []string{"SET temp_directory = " + duckDBString(w.path("dbgen")), fmt.Sprintf("CALL dbgen(sf = %g)", scale)}
 	for _, t := range tpchTables(dir) {
-		script += fmt.Sprintf("COPY %s TO %s;", t.name, duckDBString(t.path))
+		script = append(script, fmt.Sprintf("COPY %s TO %s", t.name, duckDBString(t.path)))
 	}
-	_, err = db.ExecContext(ctx, script)
+	_, err = db.ExecContext(ctx, strings.Join(script, ";"))
 	return err
 }
 

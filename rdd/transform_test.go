@@ -78,7 +78,7 @@ func TestRunJobOnChosenPartitions(t *testing.T) {
 func TestWrongArgumentsFailTheAction(t *testing.T) {
 	c, other := start(t, "local"), start(t, "local")
 	one := c.Parallelize([]int{1})
-	type withPointer struct{ p *int }
+	type withPointer struct{ P *int }
 	for want, r := range map[string]*rdd.RDD[int]{
 		"Parallelize takes one number of partitions": c.Parallelize([]int{1}, 0),
 		"another context": rdd.Union(one, other.Parallelize([]int{2})),

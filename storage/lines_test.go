@@ -45,6 +45,8 @@ func TestLinesFallIntoSparksSplits(t *testing.T) {
 		want    string
 	}{
 		{"aaa\nbbb\nccc\nddd\n", 3, `[["aaa" "bbb"] ["ccc"] ["ddd"] []]`},
+		{"a\nbb\na\n\nbb\r\na\ncc", 7, `[["a" "bb"] [] ["a"] ["" "bb"] [] ["a"] ["cc"] []]`},
+		{"x\nx\nx\nx\nx\n", 7, `[["x"] ["x"] [] ["x"] [] ["x"] [] ["x"] [] []]`},
 		{"aaa\nbbb\n", 2, `[["aaa" "bbb"] []]`},
 		{"aaa\r\nbb\n", 2, `[["aaa"] ["bb"]]`},
 		{"a\r\rb\n\r\nc", 1, `[["a" "" "b" "" "c"]]`},

@@ -118,7 +118,7 @@ func (pl *plan) compileStruct() {
 func (pl *plan) dropMonotonicClock() {
 	encodeFields := pl.encode
 	pl.encode = func(e *Encoder, p unsafe.Pointer) {
-		if t := *(*time.Time)(p); !e.copying && t != t.Round(0) { //nolint:staticcheck // Equal ignores the difference.
+		if t := *(*time.Time)(p); !e.copying && t != t.Round(0) { // Equal ignores the difference.
 			p = unsafe.Pointer(new(t.Round(0)))
 		}
 		encodeFields(e, p)
@@ -153,7 +153,7 @@ func (e *Error) within(t reflect.Type, p unsafe.Pointer, field string) {
 		name, _, _ := strings.Cut(t.String(), "[")
 		e.fields = append(e.fields, name+"."+field)
 	}
-	if placed, ok := reflect.NewAt(t, p).Interface().(interface{ Origin() string }); ok && e.Origin == "" {
+	if placed, ok := reflect.TypeAssert[interface{ Origin() string }](reflect.NewAt(t, p)); ok && e.Origin == "" {
 		e.Origin = placed.Origin()
 	}
 }

@@ -228,7 +228,7 @@ func Decode(r io.Reader, emit func([]Page) error) error {
 	var page bytes.Buffer // It grows by what arrives, not by what a length claims.
 	for {
 		length, err := binary.ReadUvarint(buffered)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if page.Reset(); err == nil {

@@ -106,10 +106,8 @@ func (s *Scheduler) launch(state *stageState, e *executor, place int) {
 	ctx, cancel := context.WithCancel(context.Background())
 	task := &attempt{stage: stage, owner: state.owner, executor: e, cancel: cancel, stopped: make(chan struct{})}
 	launch := &Launch{
-		Task: Task{
-			ID: s.lastID.Add(1), Context: ctx, First: task.take(place),
-			Claim: func() (int, bool) { return s.claim(task) },
-		},
+		ID: s.lastID.Add(1), Context: ctx, First: task.take(place),
+		Claim:    func() (int, bool) { return s.claim(task) },
 		Executor: e.ID, Stage: state.id, Work: stage.prepared, Outputs: stage.Outputs,
 		Done: func(value any, err error) {
 			cancel()
