@@ -17,11 +17,66 @@ linters:
     staticcheck:
       # Error messages are Spark's sentences, capitals and all.
       checks: [all, -ST1005, -QF1008]
+    # Imports point down the layers of docs/architecture.md, here from the top: each
+    # layer is denied what the one above is denied, and that layer too. Tests may reach up.
     depguard:
       rules:
         vitess:
           files: ["!**/sql/mysql/**"]
           deny: [{pkg: vitess.io, desc: it registers flags in every program that links it}]
+        mysql-dialect:
+          files: ["**/*.go", "!$test", "!**/cmd/**"]
+          deny: [{pkg: github.com/gosql/gosql/sql/mysql, desc: only a program may choose to link Vitess}]
+        session:
+          files: ["**/session/*.go", "!$test"]
+          deny: [
+            &shell {pkg: github.com/gosql/gosql/internal/shell},
+            &output {pkg: github.com/gosql/gosql/internal/output}]
+        dataframe:
+          files: ["**/dataframe/**", "!$test"]
+          deny: [*shell, *output,
+            &session {pkg: github.com/gosql/gosql/session}]
+        engine:
+          files: ["**/internal/engine/*.go", "!$test"]
+          deny: [*shell, *output, *session,
+            &dataframe {pkg: github.com/gosql/gosql/dataframe}]
+        planner:
+          files: ["**/planner/**", "!$test"]
+          deny: [*shell, *output, *session, *dataframe,
+            &engine {pkg: github.com/gosql/gosql/internal/engine}]
+        sql-and-catalog:
+          files: ["**/sql/*.go", "**/sql/{spark,mysql,internal}/**", "**/internal/catalog/*.go", "!$test"]
+          list-mode: lax
+          allow: &plans [github.com/gosql/gosql/planner/plan, github.com/gosql/gosql/planner/spec]
+          deny: [*shell, *output, *session, *dataframe, *engine,
+            &planner {pkg: github.com/gosql/gosql/planner}]
+        plans:
+          files: ["**/planner/{plan,spec}/*.go", "!$test"]
+          list-mode: lax
+          allow: *plans
+          deny: [*shell, *output, *session, *dataframe, *engine, *planner,
+            &sql {pkg: github.com/gosql/gosql/sql},
+            &catalog {pkg: github.com/gosql/gosql/internal/catalog}]
+        operators:
+          files: ["**/internal/{function,expr,exec}/**", "!$test"]
+          deny: [*shell, *output, *session, *dataframe, *engine, *planner, *sql, *catalog]
+        rdd:
+          files: ["**/rdd/*.go", "!$test"]
+          deny: [*shell, *output, *session, *dataframe, *engine, *planner, *sql, *catalog,
+            &function {pkg: github.com/gosql/gosql/internal/function},
+            &expr {pkg: github.com/gosql/gosql/internal/expr},
+            &exec {pkg: github.com/gosql/gosql/internal/exec},
+            {pkg: github.com/gosql/gosql/storage/format}, {pkg: github.com/gosql/gosql/storage/parquet}]
+        storage-and-scheduler:
+          files: ["**/storage/**", "**/internal/{scheduler,remote}/*.go", "!$test"]
+          deny: [*shell, *output, *session, *dataframe, *engine, *planner, *sql, *catalog, *function, *expr, *exec,
+            &rdd {pkg: github.com/gosql/gosql/rdd}]
+        values:
+          files: ["**/internal/{types,sqlerr,memory,decimal,datetime,vector,simd,hashtable,codec,javatext,keyed,arrowconv}/*.go", "!$test"]
+          deny: [*shell, *output, *session, *dataframe, *engine, *planner, *sql, *catalog, *function, *expr, *exec, *rdd,
+            &storage {pkg: github.com/gosql/gosql/storage},
+            &scheduler {pkg: github.com/gosql/gosql/internal/scheduler},
+            &remote {pkg: github.com/gosql/gosql/internal/remote}]
   exclusions:
     presets: [std-error-handling]
 formatters:
