@@ -15,6 +15,31 @@ const inexact = "≈"
 // minRoundedDigits is the fewest digits that Spark keeps after the point of such a decimal.
 const minRoundedDigits = 6
 
+// query is a statement whose rows have one right order, but for ties.
+type query struct {
+	text string
+	// sortedBy lists the columns of its ORDER BY, from 0, if rows may tie on them.
+	sortedBy []int
+}
+
+// settleTies sorts each run of rows that tie, and moves no row out of its run.
+func (q query) settleTies(rows []string) {
+	key := func(row string) (values []string) {
+		for i, value := range strings.Split(row, "\t") {
+			if slices.Contains(q.sortedBy, i) {
+				values = append(values, value)
+			}
+		}
+		return values
+	}
+	for start, end := 0, 0; q.sortedBy != nil && start < len(rows); start = end {
+		for end < len(rows) && slices.Equal(key(rows[end]), key(rows[start])) {
+			end++
+		}
+		slices.Sort(rows[start:end])
+	}
+}
+
 // compareAnswers names the first difference between an engine's rows and DuckDB's, order included.
 func compareAnswers(got, want []string) error {
 	for i := range min(len(got), len(want)) {

@@ -29,6 +29,14 @@ func TestCompareAnswers(t *testing.T) {
 	}
 }
 
+func TestOnlyTiedRowsAreReordered(t *testing.T) {
+	rows := []string{"z\t9", "c\t7", "b\t7", "a\t8", "a\t7"}
+	query{sortedBy: []int{1}}.settleTies(rows)
+	if got := strings.Join(rows, "|"); got != "z\t9|b\t7|c\t7|a\t8|a\t7" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestDuckDBPrintsAsSparkDoes(t *testing.T) {
 	var out strings.Builder
 	query := "SELECT 1.50, -0.0500, 0.00, 20::DECIMAL(5,0), 1 / 4, DATE '1995-03-15', NULL, 'a b', sum(7)"

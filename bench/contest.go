@@ -30,13 +30,14 @@ func (c *contest) stop() {
 }
 
 // check runs a query once on every engine, which also warms them up, and returns DuckDB's answer.
-func (c *contest) check(query string) (want []string, err error) {
-	if want, _, err = c.duckDB.query(query); err != nil {
+func (c *contest) check(q query) (want []string, err error) {
+	if want, _, err = c.duckDB.query(q.text); err != nil {
 		return nil, fmt.Errorf("%s: %w", c.duckDB.name, err)
 	}
+	q.settleTies(want)
 	for _, s := range c.all() {
 		if s != c.duckDB {
-			_, difference := c.runChecked(s, query, want)
+			_, difference := c.runChecked(s, q, want)
 			err = errors.Join(err, difference)
 		}
 	}
@@ -44,17 +45,18 @@ func (c *contest) check(query string) (want []string, err error) {
 }
 
 // measure returns what a query takes on each timed engine.
-func (c *contest) measure(query string, want []string, runs int) ([]usage, error) {
+func (c *contest) measure(q query, want []string, runs int) ([]usage, error) {
 	var turns []func() (usage, error)
 	for _, s := range c.timed() {
-		turns = append(turns, func() (usage, error) { return c.runChecked(s, query, want) })
+		turns = append(turns, func() (usage, error) { return c.runChecked(s, q, want) })
 	}
 	return takeTurns(runs, turns...)
 }
 
-func (c *contest) runChecked(s *shell, query string, want []string) (usage, error) {
-	got, u, err := s.query(query)
+func (c *contest) runChecked(s *shell, q query, want []string) (usage, error) {
+	got, u, err := s.query(q.text)
 	if err == nil && s != c.duckDB {
+		q.settleTies(got)
 		err = compareAnswers(got, want)
 	}
 	if err != nil {

@@ -94,7 +94,7 @@ func (o *tpchOptions) run(ctx context.Context, w *workspace) error {
 	return o.runQueries(ctx, c, queries)
 }
 
-func (o *tpchOptions) runQueries(ctx context.Context, c *contest, queries map[int]string) error {
+func (o *tpchOptions) runQueries(ctx context.Context, c *contest, queries map[int]query) error {
 	if o.queries == nil {
 		for number := range tpchQueryCount {
 			o.queries = append(o.queries, number+1)

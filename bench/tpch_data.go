@@ -33,7 +33,7 @@ func generateTPCH(ctx context.Context, w *workspace, scale float64, dir string) 
 }
 
 // tpchQueries returns DuckDB's text of the queries by number, and the scale of the tables in dir.
-func tpchQueries(ctx context.Context, dir string) (queries map[int]string, scale float64, err error) {
+func tpchQueries(ctx context.Context, dir string) (queries map[int]query, scale float64, err error) {
 	db, err := openDuckDB()
 	if err != nil {
 		return nil, 0, err
@@ -42,16 +42,19 @@ func tpchQueries(ctx context.Context, dir string) (queries map[int]string, scale
 	if scale, err = tpchScale(ctx, db, dir); err != nil {
 		return nil, 0, err
 	}
-	queries = map[int]string{}
+	queries = map[int]query{}
 	for number := 1; number <= tpchQueryCount; number++ {
 		var text string
 		if err := db.QueryRowContext(ctx, "SELECT query FROM tpch_queries() WHERE query_nr = ?", number).Scan(&text); err != nil {
 			return nil, 0, err
 		}
-		queries[number] = strings.TrimRight(text, ";\n ")
+		queries[number] = query{text: strings.TrimRight(text, ";\n ")}
 	}
-	// The standard divides this fraction by the scale. DuckDB's text is for scale 1, and finds no rows at 10.
-	queries[11] = strings.Replace(queries[11], "0.0001000000", fmt.Sprintf("%.10f", 0.0001/scale), 1)
+	queries[11] = query{
+		// The standard divides this fraction by the scale. DuckDB's text is for scale 1, and finds no rows at 10.
+		text:     strings.Replace(queries[11].text, "0.0001000000", fmt.Sprintf("%.10f", 0.0001/scale), 1),
+		sortedBy: []int{1}, // Some parts have equal values at scale 10.
+	}
 	return queries, scale, nil
 }
 
