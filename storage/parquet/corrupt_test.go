@@ -3,6 +3,7 @@ package parquet
 import (
 	"bytes"
 	"math/rand/v2"
+	"runtime/metrics"
 	"strings"
 	"testing"
 
@@ -61,6 +62,12 @@ func survive(t *testing.T, data []byte) (failed bool) {
 	return failed
 }
 
+func allocated() uint64 {
+	samples := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64()
+}
+
 func TestCorruptFiles(t *testing.T) {
 	r, failures := rand.New(rand.NewPCG(2, 2)), 0
 	for _, data := range smallFiles(t, 40) {
@@ -72,7 +79,10 @@ func TestCorruptFiles(t *testing.T) {
 			for range 1 + r.IntN(3) {
 				broken[r.IntN(len(broken))] ^= []byte{1, 2, 0x80, 0xff, byte(r.Uint32())}[r.IntN(5)]
 			}
-			failures += vector.Bit(survive(t, broken))
+			before := allocated()
+			if failures += vector.Bit(survive(t, broken)); allocated()-before > 64<<20 {
+				t.Fatalf("reading took %d bytes: %x", allocated()-before, broken)
+			}
 		}
 	}
 	if failures == 0 {

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -9,8 +10,10 @@ import (
 	pq "github.com/apache/arrow/go/v15/parquet"
 	"github.com/apache/arrow/go/v15/parquet/schema"
 
+	"github.com/gosql/gosql/internal/codec"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/storage/format"
 )
 
 func wantError(t *testing.T, err error, condition string, words ...string) {
@@ -62,6 +65,16 @@ func TestSeveralFiles(t *testing.T) {
 	add("5", fileOf([]schema.Node{long("a", required), long("A", required)}, longs(1), longs(2)))
 	_, err = readAll(t.Context(), folder)
 	wantError(t, err, "COLUMN_ALREADY_EXISTS", "/5")
+}
+
+func TestTableTravels(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	f, want := randomFile(r, randomShapes(r, 3, 1), 100, 50)
+	data, err := codec.Marshal(open(t, f.write(t)))
+	must(t, err)
+	arrived, err := codec.Unmarshal(t.Context(), data)
+	must(t, err)
+	checkScan(t, r, arrived.(format.Table), want)
 }
 
 func TestRewrittenFileIsReadAnew(t *testing.T) {

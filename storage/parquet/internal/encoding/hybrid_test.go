@@ -9,6 +9,7 @@ import (
 
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/storage/parquet/internal/buffer"
+	"github.com/gosql/gosql/storage/parquet/internal/buffer/buffertest"
 )
 
 func must(t *testing.T, err error) {
@@ -27,10 +28,11 @@ func pack[T int32 | uint64](data []byte, values []T, width int) []byte {
 	return append(data, packed...)
 }
 
-// withRoom returns data with no capacity to spare, or with junk in its slack.
+var fence buffertest.Fence
+
+// withRoom returns data before a fence, with no capacity to spare or with junk in its slack. It is valid until the next call.
 func withRoom(r *rand.Rand, data []byte) []byte {
-	junk := slices.Repeat([]byte{0xff}, r.IntN(2)*buffer.Slack)
-	return slices.Clip(slices.Concat(data, junk))[:len(data)]
+	return fence.Place(data, slices.Repeat([]byte{0xff}, r.IntN(2)*r.IntN(buffer.Slack)))
 }
 
 // randomRuns returns runs of values below limit. In half the cases all are packed runs of one length, as writers make of noise.

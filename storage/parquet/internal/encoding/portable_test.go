@@ -54,7 +54,7 @@ func TestViewsMatchPortable(t *testing.T) {
 			n := r.IntN(30)
 			data = append(binary.LittleEndian.AppendUint32(data, uint32(n)), noise(r, n)...)
 		}
-		data = append(data, noise(r, r.IntN(20))...)
+		data = withRoom(r, append(data, noise(r, r.IntN(20))...))
 		n := r.IntN(60)
 		got, want := make([]vector.View, n+1), make([]vector.View, n+1)
 		count, next := readViews(got[:n], data, 0, 3)

@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/s2"
 
 	"github.com/gosql/gosql/storage/parquet/internal/buffer"
+	"github.com/gosql/gosql/storage/parquet/internal/buffer/buffertest"
 )
 
 // expand is the format's definition, a byte at a time. The portable decoder
@@ -54,7 +55,9 @@ func expand(src []byte, size int) (out []byte, ok bool) {
 	return out, at == len(src) && len(out) == size
 }
 
-// check decodes with junk in the slack of src, and guards on both sides of dst.
+var srcFence, dstFence buffertest.Fence
+
+// check decodes with junk in the slack of src, fences after both buffers, and a guard before dst.
 func check(t *testing.T, block []byte, junk byte) (valid bool) {
 	t.Helper()
 	size, _ := binary.Uvarint(block)
@@ -62,12 +65,12 @@ func check(t *testing.T, block []byte, junk byte) (valid bool) {
 		return false
 	}
 	guard := bytes.Repeat([]byte{0xa5}, 128)
-	src := append(bytes.Clone(block), bytes.Repeat([]byte{junk}, buffer.Slack)...)
-	arena := bytes.Repeat(guard[:1], int(size)+buffer.Slack+2*len(guard))
-	dst := arena[len(guard):][: size : size+buffer.Slack]
-	err := Decode(dst, src[:len(block)])
-	if !bytes.HasPrefix(arena, guard) || !bytes.HasSuffix(arena, guard) {
-		t.Fatalf("wrote outside the output of %x", block)
+	src := srcFence.Place(block, bytes.Repeat([]byte{junk}, buffer.Slack))
+	arena := dstFence.Place(bytes.Repeat(guard[:1], len(guard)+int(size)+buffer.Slack), nil)
+	dst := arena[len(guard):][:size]
+	err := Decode(dst, src)
+	if !bytes.HasPrefix(arena, guard) {
+		t.Fatalf("wrote before the output of %x", block)
 	}
 	want, valid := expand(block, len(dst))
 	twin := make([]byte, size)

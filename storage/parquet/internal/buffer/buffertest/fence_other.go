@@ -1,0 +1,5 @@
+//go:build !unix
+
+package buffertest
+
+func fenced(size int) []byte { return make([]byte, size) }
