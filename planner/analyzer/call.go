@@ -72,6 +72,10 @@ func (r *resolver) call(call *spec.Call) (expr.Expr, error) {
 			return nil, err
 		}
 		name = strings.Replace(name, "unknown", "null", 1)
+	case "+", "-":
+		if len(args) == 2 && args[0].Type().IsDatetime() {
+			r.labels[call] = datetimeForm(name, args[0].Type(), args[1].Type())
+		}
 	case "=", "!=", "<=>", "<", "<=", ">", ">=":
 		if len(args) == 2 {
 			return r.compare(name, at, args[0], args[1])

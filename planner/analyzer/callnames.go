@@ -1,6 +1,10 @@
 package analyzer
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/gosql/gosql/internal/types"
+)
 
 func isOperator(name string) bool {
 	switch name {
@@ -32,6 +36,24 @@ func callForm(name string, arguments int) string {
 	return callForms[signature{name, arguments}]
 }
 
+// datetimeForm is callForm for a date or timestamp plus or minus another value.
+func datetimeForm(operator string, left, right types.Type) string {
+	days, plus := left.Kind == types.KindDate && right.Equal(types.Interval(types.Day, types.Day)), operator == "+"
+	switch {
+	case days && plus:
+		return "date_add(?, extractansiintervaldays(?))"
+	case days:
+		return "date_add(?, (- extractansiintervaldays(?)))"
+	case right.IsInterval():
+		return "? " + operator + " ?"
+	case right.IsIntegral() && plus:
+		return "date_add(?, ?)"
+	case right.IsIntegral():
+		return "date_sub(?, ?)"
+	}
+	return ""
+}
+
 type signature struct {
 	name      string
 	arguments int
@@ -52,6 +74,7 @@ var callForms = map[signature]string{
 	{"like", 3}:         "? LIKE ? ESCAPE '?'",
 	{"if", 3}:           "(IF(?, ?, ?))",
 	{"extract", 2}:      "extract(? FROM ?)",
+	{"datepart", 2}:     "datepart(? FROM ?)",
 	{"trim", 2}:         "TRIM(BOTH ? FROM ?)",
 	{"ltrim", 2}:        "TRIM(LEADING ? FROM ?)",
 	{"rtrim", 2}:        "TRIM(TRAILING ? FROM ?)",

@@ -98,7 +98,7 @@ func (r *resolver) lateralAlias(c *spec.Column, positions []int) (expr.Expr, err
 	if err != nil {
 		return nil, err
 	}
-	return r.fields(c, value, c.Name[1:], "lateralAliasReference("+c.Name[0]+")")
+	return r.fields(c, computed(value), c.Name[1:], "lateralAliasReference("+c.Name[0]+")")
 }
 
 // fields follows the rest of c's name into a value. The label, if any, is how the value reads in a column name.

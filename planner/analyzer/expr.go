@@ -156,10 +156,21 @@ func (r *resolver) cast(e spec.Expr, to types.Type, try bool, at sqlerr.Span) (e
 	if err != nil {
 		return nil, err
 	}
+	if value.Type().Equal(to) {
+		return computed(value), nil
+	}
 	if try {
 		return r.build.TryCast(value, to, at)
 	}
 	return r.build.Cast(value, to, at)
+}
+
+// computed keeps an integer from counting as a literal, which meets a decimal with only the digits that it has.
+func computed(e expr.Expr) expr.Expr {
+	if _, ok := e.(*expr.Literal); ok && e.Type().IsIntegral() {
+		return expr.Apply("positive", e)
+	}
+	return e
 }
 
 func (r *resolver) caseExpr(c *spec.Case) (expr.Expr, error) {

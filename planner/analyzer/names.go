@@ -174,12 +174,12 @@ func (w *nameWriter) subquery(s *spec.Subquery) {
 
 func (w *nameWriter) call(call *spec.Call) {
 	name, args := call.Name, call.Args
-	to, isCast := castFunctions[name]
-	switch template := callForm(name, len(args)); {
+	_, isCast := castFunctions[name]
+	switch template := cmp.Or(w.labels[call], callForm(name, len(args))); {
 	case template != "":
 		w.form(template, args...)
 	case isCast && len(args) == 1:
-		w.form("CAST(? AS "+to.SQL()+")", args[0])
+		w.expr(args[0])
 	case countsRows(call):
 		w.WriteString("count(1)")
 	case name == spec.RowFunction:

@@ -140,7 +140,12 @@ func (f frame) filter(from spec.Relation, condition spec.Expr, in clause) (*rela
 	if err != nil {
 		return nil, err
 	}
-	if resolved, err = f.condition(resolved, condition, "DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN"); err != nil {
+	if in == havingClause { // Spark takes any value that casts here, though not in WHERE.
+		resolved, err = f.build.Cast(resolved, types.Boolean, f.at(condition))
+	} else {
+		resolved, err = f.condition(resolved, condition, "DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN")
+	}
+	if err != nil {
 		return nil, err
 	}
 	input.node = &plan.Filter{Input: input.node, Condition: resolved}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/planner/spec"
 )
 
@@ -78,6 +79,25 @@ func (s *scope) named(name string) []int {
 type match struct {
 	attribute
 	fields spec.Name
+}
+
+// fits reports whether there is a match, and its column has the fields that the name goes on to.
+func (m *match) fits() bool {
+	if m == nil {
+		return false
+	}
+	t := m.column.Type()
+	for _, name := range m.fields {
+		if t.Kind != types.KindStruct {
+			return t.IsNested()
+		}
+		position, err := fieldPosition(t.Fields, name)
+		if err != nil {
+			return false
+		}
+		t = t.Fields[position].Type
+	}
+	return true
 }
 
 // maxQualifier is the length of catalog.database.table.

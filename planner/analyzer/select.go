@@ -135,13 +135,18 @@ func (b *block) pass(column *expr.Column) {
 }
 
 // reach finds a column of r or, through select lists that do not aggregate, beneath it.
+// It also looks beneath for a name that is ambiguous in r, or whose fields r's column lacks.
 func (r *relation) reach(name spec.Name) (*match, error) {
 	found, err := r.find(name)
-	if found != nil || err != nil || r.block == nil || r.block.group != nil {
+	if found.fits() || r.block == nil || r.block.group != nil {
 		return found, err
 	}
-	if found, err = r.block.input.reach(name); found != nil {
-		r.block.pass(found.column)
+	switch beneath, beneathErr := r.block.input.reach(name); {
+	case beneath != nil:
+		r.block.pass(beneath.column)
+		return beneath, nil
+	case found == nil && err == nil:
+		return nil, beneathErr
 	}
 	return found, err
 }
@@ -175,11 +180,11 @@ func (r *resolver) above(e spec.Expr) (expr.Expr, error) {
 // the select list; HAVING prefers a key. An input column is left for lift to check.
 func (b *block) findGrouped(output *scope, name spec.Name, in clause) (*match, error) {
 	beneath, beneathErr := b.input.find(name)
-	if beneath != nil && in == havingClause && (b.group.keys.find(beneath.column) >= 0 || len(beneath.fields) > 0 && !b.shadows) {
+	if beneath.fits() && in == havingClause && (b.group.keys.find(beneath.column) >= 0 || len(beneath.fields) > 0 && !b.shadows) {
 		return beneath, nil
 	}
 	found, err := output.find(name)
-	if found == nil && err == nil {
+	if found == nil && err == nil || in == orderByClause && !found.fits() && beneath.fits() {
 		return beneath, beneathErr
 	}
 	if found != nil && b.sources[found.column.ID] != nil {

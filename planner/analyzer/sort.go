@@ -48,8 +48,11 @@ func (f frame) sort(sort *spec.Sort) (*relation, error) {
 // isKeywordAll reports whether e is the ALL of GROUP BY ALL or ORDER BY ALL, which a column of that name overrides.
 func (r *resolver) isKeywordAll(e spec.Expr) bool {
 	column, ok := e.(*spec.Column)
-	return ok && len(column.Name) == 1 && strings.EqualFold(column.Name[0], "all") &&
-		r.input.named("all") == nil && r.aliases.named("all") == nil
+	if !ok || len(column.Name) != 1 || !strings.EqualFold(column.Name[0], "all") || r.aliases.named("all") != nil {
+		return false
+	}
+	b := r.input.block
+	return r.input.named("all") == nil && (r.clause != orderByClause || b == nil || b.input.named("all") == nil)
 }
 
 func checkOrdinal(ordinal *spec.Ordinal, columns int, clause string) error {

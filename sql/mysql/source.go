@@ -39,7 +39,7 @@ func scan(parser *sqlparser.Parser, text string) *source {
 		}
 		end := min(tokenizer.Pos, len(text))
 		written := strings.TrimLeft(text[start:end], " \t\r\n\v\f")
-		t := token{Span: sqlerr.Span{Start: end - len(written), End: end}, kind: kind, value: value}
+		t := token{Start: end - len(written), End: end, kind: kind, value: value}
 		if kind == sqlparser.COMMENT {
 			if strings.HasPrefix(written, "//") && s.slashComment.End == 0 {
 				s.slashComment = sqlerr.Span{Start: t.Start, End: t.Start + 2}
