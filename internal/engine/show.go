@@ -52,7 +52,7 @@ func (e *Engine) showSettings(key string) spec.Relation {
 // redact keeps secrets out of a script's output.
 func redact(key, value string) string {
 	for _, word := range []string{"secret", "password", "token", "accesskey", "access.key"} {
-		if strings.Contains(strings.ToLower(key), word) || strings.Contains(strings.ToLower(value), word) {
+		if strings.Contains(strings.ToLower(key), word) {
 			return "*********(redacted)"
 		}
 	}

@@ -11,7 +11,9 @@ import (
 	"strings"
 
 	"github.com/reeflective/readline"
+	"golang.org/x/term"
 
+	"github.com/gosql/gosql/internal/output"
 	"github.com/gosql/gosql/sql"
 )
 
@@ -23,7 +25,7 @@ func (s *Shell) RunREPL(ctx context.Context) error {
 	late := make(chan os.Signal, 1)
 	signal.Notify(late, os.Interrupt)
 	defer signal.Stop(late)
-	fmt.Fprintln(s.Messages, "End a statement with a semicolon. Ctrl-C cancels it, and Ctrl-D leaves.")
+	fmt.Fprintln(s.Messages, "End a statement with a semicolon. Ctrl-C cancels; Ctrl-D leaves.")
 	for {
 		text, err := editor.Readline()
 		switch {
@@ -47,11 +49,11 @@ func (s *Shell) newEditor() *readline.Shell {
 		"convert-meta":           false, // which would take letters outside ASCII for commands
 		"input-meta":             true,
 		"output-meta":            true,
-		"cursor-position-probe":  false, // Keys that arrive with the terminal's answer would be lost.
+		"cursor-position-probe":  false, // which loses the keys that arrive with the terminal's answer
 	} {
 		_ = editor.Config.Set(name, value) // It only stores the value.
 	}
-	editor.Prompt.Primary(func() string { return "gosql> " })
+	editor.Prompt.Primary(func() string { return roomFor(string(*editor.Line())) + prompt })
 	editor.AcceptMultiline = func(text []rune) bool { return isExit(string(text)) || s.isComplete(string(text)) }
 	if history, err := openHistory(); err != nil {
 		fmt.Fprintln(s.Messages, "History will not be saved:", err)
@@ -59,6 +61,23 @@ func (s *Shell) newEditor() *readline.Shell {
 		editor.History.Add("history", history)
 	}
 	return editor
+}
+
+const prompt = "gosql> "
+
+// roomFor returns codes that scroll the screen until text and one more row fit
+// below the cursor. Without its probe, the editor would draw over earlier results.
+func roomFor(text string) string {
+	columns, height, err := term.GetSize(int(os.Stdout.Fd()))
+	if err != nil || columns < 1 || height < 2 {
+		return ""
+	}
+	rows := 0
+	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\t", "     "), "\n") {
+		rows += 1 + (len(prompt)+output.Width([]byte(line)))/columns
+	}
+	rows = min(rows, height-1)
+	return strings.Repeat("\v", rows) + fmt.Sprintf("\x1b[%dA", rows)
 }
 
 func (s *Shell) runEntry(ctx context.Context, text string) error {
