@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	"github.com/gosql/gosql/internal/engine"
 )
 
 // Options collects the configuration of a session.
@@ -30,13 +32,13 @@ var active struct {
 	session *Session
 }
 
-// GetOrCreate returns the process's running session, or starts one. A running
-// session keeps its name, and other options that differ from its own are an error.
+// GetOrCreate returns the process's running session, or starts one. A running session
+// keeps its name and takes the SQL settings. Other options must equal its own.
 func (o *Options) GetOrCreate() (*Session, error) {
 	active.Lock()
 	defer active.Unlock()
 	if s := active.session; s != nil && !s.context.Stopped() {
-		if err := o.checkAgainst(s.context.Conf()); err != nil {
+		if err := o.applyTo(s); err != nil {
 			return nil, err
 		}
 		return s, nil
@@ -46,10 +48,16 @@ func (o *Options) GetOrCreate() (*Session, error) {
 	return s, err
 }
 
-func (o *Options) checkAgainst(running map[string]string) error {
-	for _, key := range slices.Sorted(maps.Keys(o.conf)) {
-		if key != "spark.app.name" && o.conf[key] != running[key] {
+func (o *Options) applyTo(running *Session) error {
+	keys, conf := slices.Sorted(maps.Keys(o.conf)), running.context.Conf()
+	for _, key := range keys {
+		if engine.IsStatic(key) && key != "spark.app.name" && o.conf[key] != conf[key] {
 			return fmt.Errorf("a session is running with another value of %s; stop it first", key)
+		}
+	}
+	for _, key := range slices.DeleteFunc(keys, engine.IsStatic) {
+		if err := running.engine.Set(key, o.conf[key]); err != nil {
+			return err
 		}
 	}
 	return nil

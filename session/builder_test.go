@@ -52,3 +52,20 @@ func TestDriverMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestARunningSessionTakesSQLSettings(t *testing.T) {
+	if _, err := Builder().Config("spark.sql.ansi.enabled", "perhaps").GetOrCreate(); err == nil {
+		t.Fatal("a session started with an invalid setting")
+	}
+	s, err := Builder().GetOrCreate()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Stop()
+	if again, err := Builder().Config("answer", "42").GetOrCreate(); again != s {
+		t.Fatalf("got another session, or %v", err)
+	}
+	if got, err := s.SQL(t.Context(), "SELECT ${answer}").Collect[int](t.Context()); err != nil || len(got) != 1 || got[0] != 42 {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
