@@ -6,13 +6,18 @@ import (
 	"testing"
 
 	"github.com/gosql/gosql/dataframe"
+	"github.com/gosql/gosql/internal/rddtest"
 	"github.com/gosql/gosql/session"
 )
 
+func TestMain(m *testing.M) { rddtest.Main(m) }
+
 // start returns a session with the sample tables as the views trips and zones.
-func start(tb testing.TB) *session.Session {
+func start(tb testing.TB) *session.Session { return startOn(tb, "local[2]") }
+
+func startOn(tb testing.TB, master string) *session.Session {
 	tb.Helper()
-	spark, err := session.Builder().Master("local[2]").Config("spark.sql.session.timeZone", "Europe/Oslo").GetOrCreate()
+	spark, err := session.Builder().Master(master).Config("spark.sql.session.timeZone", "Europe/Oslo").GetOrCreate()
 	must(tb, err)
 	tb.Cleanup(spark.Stop)
 	for _, name := range []string{"trips", "zones"} {
