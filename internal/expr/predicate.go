@@ -49,8 +49,8 @@ func (c compiler) compileSelector(e Expr) (selector, error) {
 type truth struct {
 	value      evaluator
 	positions  []int32
-	flags      []bool
-	dictionary uint64 // whose entries flags holds
+	entries    vector.Bitmap // the true ones
+	dictionary uint64        // whose entries those are
 }
 
 func (t *truth) selectTrue(in selection) ([]int32, error) {
@@ -59,27 +59,26 @@ func (t *truth) selectTrue(in selection) ([]int32, error) {
 		return nil, err
 	}
 	t.positions = memory.Resize(t.positions, value.Len)
-	flags := t.trueFlags(value.Base())
 	switch {
 	case value.Dict == nil:
-		return simd.SelectTrue(t.positions, flags), nil
+		return vector.SelectValid(simd.SelectTrue(t.positions, value.Values[bool]()), value), nil
 	case value.IsConstant():
-		return vector.AllRows(value.Len * vector.Bit(flags[0])), nil
+		return vector.AllRows(value.Len * vector.Bit(value.Dict.Values[bool]()[0] && !value.IsNull(0))), nil
 	}
-	return simd.SelectByCode(t.positions, flags, value.Codes), nil
+	return simd.SelectByCode(t.positions, t.trueEntries(value.Dict), value.Codes), nil
 }
 
-func (t *truth) trueFlags(flat *vector.Vector) []bool {
-	if flat.Valid == nil {
-		return flat.Values[bool]()
-	}
-	if flat.ID == 0 || flat.ID != t.dictionary {
-		t.flags, t.dictionary = memory.Resize(t.flags, flat.Len), flat.ID
-		for i, value := range flat.Data {
-			t.flags[i] = uint64(value)&(flat.Valid[i>>6]>>(uint(i)&63))&1 != 0
+func (t *truth) trueEntries(dict *vector.Vector) vector.Bitmap {
+	if dict.ID == 0 || dict.ID != t.dictionary {
+		t.entries, t.dictionary = memory.Extend(t.entries[:0], max(vector.Words(dict.Len), simd.RegisterWords)), dict.ID
+		for i, flag := range dict.Values[bool]() {
+			t.entries[i>>6] |= uint64(vector.Bit(flag)) << (i & 63)
+		}
+		for i, valid := range dict.Valid {
+			t.entries[i] &= valid
 		}
 	}
-	return t.flags
+	return t.entries
 }
 
 // remainder is the part of a selection that a chain of conditions has yet to decide.

@@ -2,6 +2,7 @@ package function
 
 import (
 	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 )
@@ -11,7 +12,7 @@ import (
 type Accumulator interface {
 	// Resize adds empty groups until there are n. Resize(0) forgets all, and keeps the storage.
 	Resize(n int)
-	// Update adds row i of args to group groups[i]. No argument is NULL.
+	// Update adds row i of args, at most vector.BatchRows, to group groups[i]. No argument is NULL.
 	Update(groups []int32, args []*vector.Vector)
 	// State gives the groups from start up to end in a form that Merge takes, perhaps in another process.
 	State(start, end int) []*vector.Vector
@@ -69,6 +70,8 @@ func resolveAnyValue(s Site) error {
 // resized returns one state a group, zero for the new ones.
 func resized[T any](states []T, n int) []T { return memory.Extend(states[:min(n, len(states))], n) }
 
+var noValues [vector.BatchRows]int64
+
 type counter struct {
 	counts []int64
 	out    vector.Vector
@@ -81,6 +84,12 @@ func (c *counter) Update(groups []int32, _ []*vector.Vector) {
 	counts := c.counts
 	if len(counts) == 1 {
 		counts[0] += int64(len(groups))
+		return
+	}
+	if few, ok := sumFewGroups(len(counts), groups, noValues[:]); ok {
+		for group := range counts {
+			counts[group] += few[group/simd.FewGroups].Counts[group%simd.FewGroups]
+		}
 		return
 	}
 	for _, group := range groups {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gosql/gosql/internal/decimal"
 	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 )
@@ -145,6 +146,27 @@ func (s *exactSum) add(groups []int32, values *vector.Vector, step int64) {
 		return
 	}
 	narrow := values.Int64s(&s.widened)
+	if few, ok := sumFewGroups(len(s.groups), groups, narrow); ok {
+		for group := range s.groups {
+			totals := &few[group/simd.FewGroups]
+			s.addNarrow([]int32{int32(group)}, totals.Sums[group%simd.FewGroups:], step*totals.Counts[group%simd.FewGroups])
+		}
+		return
+	}
+	s.addNarrow(groups, narrow, step)
+}
+
+// sumFewGroups spares the updates of a few groups from waiting for each other.
+func sumFewGroups(count int, groups []int32, values []int64) (few [2]simd.GroupTotals, ok bool) {
+	const fewestRows = 64
+	ok = count <= len(few)*simd.FewGroups && len(groups) >= fewestRows
+	for i := 0; ok && i*simd.FewGroups < count; i++ {
+		few[i], ok = simd.SumByGroup(groups, values, int32(i*simd.FewGroups))
+	}
+	return few, ok
+}
+
+func (s *exactSum) addNarrow(groups []int32, narrow []int64, step int64) {
 	for {
 		done := addTotals(s.groups, groups, narrow, step)
 		if done == len(groups) {

@@ -3,7 +3,7 @@ package simd
 // Equal sets dst[i] to whether a[i] equals b[i], or to the opposite if negate is set.
 func Equal[T Integer](dst []bool, a, b []T, negate bool) {
 	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
+	for i := compareVectors(dst, a, b, false, negate); i < len(dst); i++ {
 		dst[i] = (a[i] == b[i]) != negate
 	}
 }
@@ -11,7 +11,30 @@ func Equal[T Integer](dst []bool, a, b []T, negate bool) {
 // Less sets dst[i] to whether a[i] is below b[i], or to the opposite if negate is set.
 func Less[T Integer](dst []bool, a, b []T, negate bool) {
 	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
+	for i := compareVectors(dst, a, b, true, negate); i < len(dst); i++ {
 		dst[i] = (a[i] < b[i]) != negate
 	}
+}
+
+// flagsOf spreads the bits of a byte over the bytes of a word.
+var flagsOf = func() (table [256]uint64) {
+	for mask := range table {
+		for lane := range lanes {
+			table[mask] |= uint64(mask>>lane&1) << (8 * lane)
+		}
+	}
+	return table
+}()
+
+func compareVectors[T Integer](dst []bool, a, b []T, less, negate bool) (done int) {
+	n, flip := vectorized(len(dst)), 0xff*bit(negate)
+	switch {
+	case n > 0 && as[int32](a) != nil:
+		compare32(&dst[0], as[int32](a), as[int32](b), n, &flagsOf, flip, less)
+	case n > 0 && as[int64](a) != nil:
+		compare64(&dst[0], as[int64](a), as[int64](b), n, &flagsOf, flip, less)
+	default:
+		return 0
+	}
+	return n
 }

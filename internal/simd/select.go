@@ -1,49 +1,60 @@
 package simd
 
-func bit(b bool) int {
-	if b {
-		return 1
+// positionsOf lists the set bits of a byte in the bytes of a word.
+var positionsOf = func() (table [256]uint64) {
+	for mask := range table {
+		for lane := lanes - 1; lane >= 0; lane-- {
+			if mask>>lane&1 != 0 {
+				table[mask] = table[mask]<<8 | uint64(lane)
+			}
+		}
 	}
-	return 0
-}
+	return table
+}()
 
 // SelectTrue writes to dst, which has room for all, the positions of the true flags, and returns them.
 func SelectTrue(dst []int32, flags []bool) []int32 {
-	dst, n := dst[:len(flags)], 0
-	for i, flag := range flags {
+	dst = dst[:len(flags)]
+	i, n := vectorized(len(flags)), 0
+	if i > 0 {
+		n = selectTrue(&dst[0], &positionsOf, &flags[0], i)
+	}
+	for ; i < len(flags); i++ {
 		dst[n] = int32(i)
-		n += bit(flag)
+		n += bit(flags[i])
 	}
 	return dst[:n]
 }
 
-// SelectByCode is SelectTrue of flags[code], for each code.
-func SelectByCode(dst []int32, flags []bool, codes []int32) []int32 {
-	dst, n := dst[:len(codes)], 0
-	for i, code := range codes {
+// RegisterWords is the length of the bitmap with which SelectByCode is fastest.
+const RegisterWords = 4
+
+// SelectByCode is SelectTrue of bit code of the bitmap, for each code.
+func SelectByCode(dst []int32, bitmap []uint64, codes []int32) []int32 {
+	dst = dst[:len(codes)]
+	i, n := vectorized(len(codes)), 0
+	if i > 0 {
+		n = selectByCode(&dst[0], &positionsOf, &codes[0], i, &bitmap[0], 64*len(bitmap)-1)
+	}
+	for ; i < len(codes); i++ {
 		dst[n] = int32(i)
-		n += bit(flags[code])
+		n += int(bitmap[codes[i]>>6] >> (codes[i] & 63) & 1)
 	}
 	return dst[:n]
 }
 
 // SelectInBitmap is SelectTrue of whether bit key-low of the bitmap exists and is set, for each key.
-// The bitmap's last bit is clear.
+// The bitmap has fewer than 2³¹ bits, and its last is clear.
 func SelectInBitmap(dst []int32, bitmap []uint64, low int64, keys []int64) []int32 {
-	dst, n, last := dst[:len(keys)], 0, uint64(64*len(bitmap)-1)
-	for i, key := range keys {
-		offset := min(uint64(key-low), last)
+	dst = dst[:len(keys)]
+	i, n, last := vectorized(len(keys)), 0, 64*len(bitmap)-1
+	if i > 0 {
+		n = selectInBitmap(&dst[0], &positionsOf, &keys[0], i, &bitmap[0], last, low)
+	}
+	for ; i < len(keys); i++ {
+		offset := min(uint64(keys[i]-low), uint64(last))
 		dst[n] = int32(i)
 		n += int(bitmap[offset>>6] >> (offset & 63) & 1)
 	}
 	return dst[:n]
-}
-
-// MinMax returns the least and the greatest of at least one value.
-func MinMax(values []int64) (least, greatest int64) {
-	least, greatest = values[0], values[0]
-	for _, value := range values {
-		least, greatest = min(least, value), max(greatest, value)
-	}
-	return least, greatest
 }

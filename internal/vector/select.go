@@ -6,6 +6,13 @@ func SelectValid(rows []int32, v *Vector) []int32 {
 		return rows
 	}
 	n := 0
+	if valid := v.Valid; v.Dict == nil {
+		for _, row := range rows {
+			rows[n] = row
+			n += Bit(valid.Has(int(row)))
+		}
+		return rows[:n]
+	}
 	for _, row := range rows {
 		rows[n] = row
 		n += Bit(!v.IsNull(int(row)))
