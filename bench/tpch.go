@@ -104,7 +104,7 @@ func (o *tpchOptions) runQueries(ctx context.Context, c *contest, queries map[in
 	if !o.checkOnly {
 		table = newReport(os.Stdout, *o.runs, c.timedNames()...)
 	}
-	equal := 0
+	agreed := 0
 	for _, number := range o.queries {
 		label := fmt.Sprint("Q", number)
 		want, err := c.check(queries[number])
@@ -120,15 +120,15 @@ func (o *tpchOptions) runQueries(ctx context.Context, c *contest, queries map[in
 		case err != nil:
 			fmt.Printf("%s FAILED: %v\n", label, err)
 		default:
-			equal++
+			agreed++
 		}
 	}
-	if equal < len(o.queries) {
-		return fmt.Errorf("only %d of %d answers equal DuckDB's", equal, len(o.queries))
+	if agreed < len(o.queries) {
+		return fmt.Errorf("only %d of %d answers equal DuckDB's", agreed, len(o.queries))
 	}
 	if table != nil {
 		table.addTotal()
 	}
-	fmt.Printf("%d of %d answers equal DuckDB's, in both dialects.\n", equal, len(o.queries))
+	fmt.Printf("%d of %d answers equal DuckDB's, in both dialects.\n", agreed, len(o.queries))
 	return nil
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/gosql/gosql/internal/exec"
 	"github.com/gosql/gosql/internal/expr"
-	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner/estimate"
 	"github.com/gosql/gosql/planner/optimizer"
@@ -19,10 +18,7 @@ import (
 )
 
 // Planner runs plans in one context.
-type Planner struct {
-	Context *rdd.Context
-	Env     function.Env
-}
+type Planner struct{ Context *rdd.Context }
 
 // Optimize returns a plan with the same rows and columns that Run can take.
 func (Planner) Optimize(ctx context.Context, analyzed plan.Node) (plan.Node, error) {
@@ -32,6 +28,15 @@ func (Planner) Optimize(ctx context.Context, analyzed plan.Node) (plan.Node, err
 // Run runs an optimized plan, and gives emit its rows in order, one call at a time.
 // A batch is valid until emit returns. An error of emit stops the query, and is returned.
 func (p Planner) Run(ctx context.Context, optimized plan.Node, emit func(*vector.Batch) error) error {
+	return p.run(ctx, optimized, func(query *exec.Query, rows exec.Rows) error { return query.Stream(rows, emit) })
+}
+
+// WithRDD lends use the RDD of an optimized plan's rows, whose partitions are in order, to run jobs on.
+func (p Planner) WithRDD(ctx context.Context, optimized plan.Node, use func(*rdd.RDD[*vector.Batch]) error) error {
+	return p.run(ctx, optimized, func(_ *exec.Query, rows exec.Rows) error { return use(rows.RDD) })
+}
+
+func (p Planner) run(ctx context.Context, optimized plan.Node, use func(*exec.Query, exec.Rows) error) error {
 	r := &run{
 		query: exec.NewQuery(ctx, p.Context), estimator: estimate.New(ctx, false),
 		sources: map[*plan.Source]exec.Rows{}, values: map[plan.Node]expr.Expr{},
@@ -41,5 +46,5 @@ func (p Planner) Run(ctx context.Context, optimized plan.Node, emit func(*vector
 	if err != nil {
 		return err
 	}
-	return r.query.Stream(rows, emit)
+	return use(r.query, rows)
 }

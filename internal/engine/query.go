@@ -35,7 +35,7 @@ func (e *Engine) analyze(ctx context.Context, relation spec.Relation, names anal
 	if err != nil {
 		return nil, err
 	}
-	return &Query{analyzed: analyzed, planner: planner.Planner{Context: e.context, Env: env}, zone: s.zone}, nil
+	return &Query{analyzed: analyzed, planner: planner.Planner{Context: e.context}, zone: s.zone}, nil
 }
 
 // Schema returns the query's columns.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/vector"
@@ -30,7 +31,9 @@ func (q *Query) Aggregate(input Rows, keys []expr.Expr, calls []*expr.Aggregatio
 	partial.keys = expr.Types(keys)
 	for _, call := range calls {
 		partial.calls = append(partial.calls, call.Function)
-		partial.inputs = append(partial.inputs, callInputs{args: len(call.Args), filtered: call.Filter != nil})
+		partial.inputs = append(partial.inputs, callInputs{
+			args: len(call.Args), filtered: call.Filter != nil, seesNulls: function.LookupAggregate(call.Function.Name).SeesNulls,
+		})
 		for _, arg := range call.Args {
 			if call.Filter != nil && expr.CanFail(arg) {
 				arg = expr.Apply("case", call.Filter, arg)
@@ -57,8 +60,8 @@ type partialAggregate struct {
 }
 
 type callInputs struct {
-	args     int
-	filtered bool
+	args                int
+	filtered, seesNulls bool
 }
 
 func (p *partialAggregate) open(task *rdd.Task, out *spool) (filling, error) {
@@ -137,7 +140,9 @@ func (p *partialGroups) update(ids []int32, values *vector.Batch) {
 		inputs := p.spec.inputs[i]
 		own := columns[:inputs.args+vector.Bit(inputs.filtered)]
 		args := own[:inputs.args]
-		columns = columns[len(own):]
+		if columns = columns[len(own):]; inputs.seesNulls {
+			own = own[inputs.args:]
+		}
 		if rows := p.counted(own, inputs.filtered, len(ids)); len(rows) == len(ids) {
 			accumulator.Update(ids, args)
 		} else if len(rows) > 0 {

@@ -26,7 +26,7 @@ func (q *Query) markingJoin(join broadcastJoin, input Rows) Rows {
 
 func (m marking) open(task *rdd.Task, out *spool) (filling, error) {
 	p, err := m.newProber()
-	return &marker{copier: copier{staging: newStaging(task.Budget(), expr.Types(m.join.Output)), out: out}, prober: p, outputs: m.outputs}, err
+	return &marker{staging: newStaging(task.Budget(), expr.Types(m.join.Output)), out: out, prober: p, outputs: m.outputs}, err
 }
 
 type marker struct {

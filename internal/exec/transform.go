@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/rdd"
@@ -96,7 +98,7 @@ func (q *Query) prepend(input Rows, keys []expr.Expr, columns []*expr.Column) Ro
 	for _, key := range keys {
 		output = append(output, expr.NewColumn("key", key.Type()))
 	}
-	return q.Project(input, append(output, columns...), append(keys[:len(keys):len(keys)], expr.List(columns)...))
+	return q.Project(input, append(output, columns...), append(slices.Clip(keys), expr.List(columns)...))
 }
 
 type project struct {

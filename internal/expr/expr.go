@@ -5,6 +5,7 @@
 package expr
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/gosql/gosql/internal/function"
@@ -100,7 +101,7 @@ func (a *Aggregation) Children() []Expr {
 	if a.Filter == nil {
 		return a.Args
 	}
-	return append(a.Args[:len(a.Args):len(a.Args)], a.Filter)
+	return append(slices.Clip(a.Args), a.Filter)
 }
 
 func (a *Aggregation) WithChildren(children []Expr) Expr {

@@ -147,7 +147,15 @@ func sameOperation(a, b Expr) bool {
 	return false
 }
 
-func sameFunction(a, b *function.Call) bool { return a.Name == b.Name && a.Result.Equal(b.Result) }
+// sameFunction compares the settings too, since a view keeps those under which it was made.
+func sameFunction(a, b *function.Call) bool {
+	return a.Name == b.Name && a.Result.Equal(b.Result) && (a.Env == b.Env || ignoresSettings(a.Name))
+}
+
+// ignoresSettings holds for the functions that the planner applies by itself.
+func ignoresSettings(name string) bool {
+	return slices.Contains([]string{"and", "or", "not", "case", "coalesce", "isnull", "isnotnull", "=", "!=", "<=>", "<", "<=", ">", ">="}, name)
+}
 
 func sameValues(a, b *vector.Vector) bool {
 	if a.Len != b.Len || !a.Type.Equal(b.Type) {

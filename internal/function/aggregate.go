@@ -12,7 +12,7 @@ import (
 type Accumulator interface {
 	// Resize adds empty groups until there are n. Resize(0) forgets all, and keeps the storage.
 	Resize(n int)
-	// Update adds row i of args, at most vector.BatchRows, to group groups[i]. No argument is NULL.
+	// Update adds row i of args, at most vector.BatchRows, to group groups[i]. No argument is NULL, unless the function SeesNulls.
 	Update(groups []int32, args []*vector.Vector)
 	// State gives the groups from start up to end in a form that Merge takes, perhaps in another process.
 	State(start, end int) []*vector.Vector

@@ -132,15 +132,15 @@ func (c *Call) castNumber(out *vector.Vector, args []*vector.Vector, row int) er
 	default:
 		value = exactValue(source, row)
 	}
-	switch {
-	case to.Kind == types.KindBoolean:
+	switch to.Kind {
+	case types.KindBoolean:
 		out.Values[bool]()[row] = !value.IsZero()
-	case to.Kind == types.KindFloat:
+	case types.KindFloat:
 		f, _ := strconv.ParseFloat(string(decimal.Append(nil, value, scale)), 32) // Through a double it would round twice.
 		setFloat(out, row, f)
-	case to.Kind == types.KindDouble:
+	case types.KindDouble:
 		setFloat(out, row, decimal.Float64(value, scale))
-	case to.Kind == types.KindDecimal:
+	case types.KindDecimal:
 		value, ok := decimal.Shift(value, int(to.Scale)-scale, decimal.HalfUp)
 		return c.setDecimal(out, row, value, ok)
 	default:

@@ -76,6 +76,8 @@ type Aggregate struct {
 	New func(*Call) Accumulator
 	// OrderSensitive says that the result depends on which row comes first.
 	OrderSensitive bool
+	// SeesNulls gives Update the rows with NULL arguments too.
+	SeesNulls bool
 }
 
 type registry struct {
