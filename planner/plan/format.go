@@ -9,7 +9,7 @@ import (
 
 // Format prints a plan as EXPLAIN shows it: a node a line, with its subqueries and inputs indented beneath it.
 func Format(n Node) string {
-	p := &printer{subqueries: map[*Subquery]int{}, sources: map[*Source]int{}}
+	p := &printer{subqueries: map[Node]int{}, sources: map[*Source]int{}}
 	p.Other = p.subquery
 	p.print(n, 0)
 	return p.text.String()
@@ -18,7 +18,7 @@ func Format(n Node) string {
 type printer struct {
 	expr.Formatter
 	text       strings.Builder
-	subqueries map[*Subquery]int
+	subqueries map[Node]int
 	sources    map[*Source]int
 }
 
@@ -33,9 +33,13 @@ func (p *printer) print(n Node, depth int) {
 		inputs = []Node{shared.Source.Plan}
 	}
 	p.line(depth, p.describe(n))
+	shown := map[Node]bool{}
 	for _, subquery := range Subqueries(n) {
-		p.line(depth+1, fmt.Sprintf("Subquery %d", p.subqueries[subquery]))
-		p.print(subquery.Plan, depth+2)
+		if !shown[subquery.Plan] {
+			shown[subquery.Plan] = true
+			p.line(depth+1, fmt.Sprintf("Subquery %d", p.subqueries[subquery.Plan]))
+			p.print(subquery.Plan, depth+2)
+		}
 	}
 	for _, input := range inputs {
 		p.print(input, depth+1)
@@ -44,10 +48,10 @@ func (p *printer) print(n Node, depth int) {
 
 func (p *printer) subquery(e expr.Expr) string {
 	s := e.(*Subquery)
-	if p.subqueries[s] == 0 {
-		p.subqueries[s] = len(p.subqueries) + 1
+	if p.subqueries[s.Plan] == 0 {
+		p.subqueries[s.Plan] = len(p.subqueries) + 1
 	}
-	name := fmt.Sprintf("subquery %d", p.subqueries[s])
+	name := fmt.Sprintf("subquery %d", p.subqueries[s.Plan])
 	switch s.Kind {
 	case Exists:
 		return "EXISTS(" + name + ")"

@@ -84,12 +84,12 @@ type Range struct {
 }
 
 // Count returns the number of rows.
-func (r *Range) Count() uint64 {
+func (n *Range) Count() uint64 {
 	switch {
-	case r.Step > 0 && r.Start < r.End:
-		return (uint64(r.End-r.Start)-1)/uint64(r.Step) + 1
-	case r.Step < 0 && r.Start > r.End:
-		return (uint64(r.Start-r.End)-1)/uint64(-r.Step) + 1
+	case n.Step > 0 && n.Start < n.End:
+		return (uint64(n.End-n.Start)-1)/uint64(n.Step) + 1
+	case n.Step < 0 && n.Start > n.End:
+		return (uint64(n.Start-n.End)-1)/uint64(-n.Step) + 1
 	}
 	return 0
 }
