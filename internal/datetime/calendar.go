@@ -1,7 +1,9 @@
 // Package datetime converts between dates, timestamps, intervals and their text, on the proleptic Gregorian calendar.
 package datetime
 
-import "time"
+import (
+	"time"
+)
 
 // Lengths of time in microseconds.
 const (
@@ -41,4 +43,13 @@ func AddMonths(days, months int32) int64 {
 func Join(days, micros int64) (int64, bool) {
 	wall := days*Day + micros
 	return wall, FloorDiv(wall, Day) == days+FloorDiv(micros, Day)
+}
+
+// ValidDays is Days for a month and a day that must exist.
+func ValidDays(year, month, day int64) (int64, bool) {
+	if month < 1 || month > 12 || day < 1 || day > 31 {
+		return 0, false
+	}
+	days := Days(int(year), time.Month(month), int(day))
+	return days, day <= 28 || days < Days(int(year), time.Month(month)+1, 1)
 }

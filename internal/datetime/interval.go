@@ -1,6 +1,7 @@
 package datetime
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/gosql/gosql/internal/types"
@@ -47,4 +48,28 @@ func AppendHiveInterval(dst []byte, value int64, t types.Type) []byte {
 	}
 	dst, fraction := appendFields(dst, value, types.Day, types.Second)
 	return appendPadded(append(dst, '.'), fraction*1000, 9)
+}
+
+// CalendarInterval is a value of the type INTERVAL, whose parts do not convert into each other.
+type CalendarInterval struct {
+	Months, Days int32
+	Micros       int64
+}
+
+// Append writes the interval as "1 years 2 days 0.5 seconds".
+func (c CalendarInterval) Append(dst []byte) []byte {
+	start := len(dst)
+	for i, amount := range [...]int64{int64(c.Months / 12), int64(c.Months % 12), int64(c.Days), c.Micros / Hour, c.Micros / Minute % 60} {
+		if amount != 0 {
+			dst = append(append(append(strconv.AppendInt(dst, amount, 10), ' '), types.Unit(i).String()...), "s "...)
+		}
+	}
+	micros := c.Micros % Minute
+	if micros == 0 && len(dst) > start {
+		return dst[:len(dst)-1]
+	}
+	if micros < 0 {
+		dst, micros = append(dst, '-'), -micros
+	}
+	return append(appendFraction(strconv.AppendInt(dst, micros/Second, 10), micros%Second), " seconds"...)
 }

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"math"
 	"strconv"
-	"time"
 )
 
 func appendPadded(dst []byte, n int64, width int) []byte {
+	if width == 2 && n < 100 {
+		return append(dst, byte('0'+n/10), byte('0'+n%10))
+	}
 	for limit := int64(10); width > 1; limit, width = limit*10, width-1 {
 		if n < limit {
 			dst = append(dst, '0')
@@ -40,13 +42,14 @@ func AppendDate(dst []byte, days int32) []byte {
 // AppendTimestamp writes a wall-clock time as 2024-01-31 08:00:00.5.
 func AppendTimestamp(dst []byte, wall int64) []byte {
 	days, micros := Split(wall)
-	return appendFraction(appendClock(append(AppendDate(dst, days), ' '), micros), micros%Second)
+	return AppendTime(append(AppendDate(dst, days), ' '), micros)
 }
 
-func appendClock(dst []byte, micros int64) []byte {
+// AppendTime writes the microseconds since midnight as 08:00:00.5.
+func AppendTime(dst []byte, micros int64) []byte {
 	dst = append(appendPadded(dst, micros/Hour, 2), ':')
 	dst = append(appendPadded(dst, micros/Minute%60, 2), ':')
-	return appendPadded(dst, micros/Second%60, 2)
+	return appendFraction(appendPadded(dst, micros/Second%60, 2), micros%Second)
 }
 
 // cursor is the text that is still to be read.
@@ -107,10 +110,8 @@ func (c *cursor) date(yearDigits int) (days int64, ok bool) {
 	for ; ok && parts < 2 && c.skip('-'); parts++ {
 		monthAndDay[parts], ok = c.number(1, 2)
 	}
-	date := time.Date(int(sign*year), time.Month(monthAndDay[0]), int(monthAndDay[1]), 0, 0, 0, 0, time.UTC)
-	_, month, day := date.Date()
-	ok = ok && monthAndDay == [2]int64{int64(month), int64(day)}
-	return date.Unix() / secondsPerDay, ok && (len(*c) == 0 || parts == 2 && ((*c)[0] == ' ' || (*c)[0] == 'T'))
+	days, valid := ValidDays(sign*year, monthAndDay[0], monthAndDay[1])
+	return days, ok && valid && (len(*c) == 0 || parts == 2 && ((*c)[0] == ' ' || (*c)[0] == 'T'))
 }
 
 // ParseDate reads trimmed text as a cast to DATE does.
@@ -131,6 +132,15 @@ func ParseTimestamp(text []byte) (wall int64, zone *Zone, ok bool) {
 	}
 	wall, fits := Join(days, micros)
 	return wall, zone, ok && fits
+}
+
+// ParseTime reads a time of day without a date, such as 08:00 or T8, and the zone if it names one.
+func ParseTime(text []byte) (micros int64, zone *Zone, ok bool) {
+	c := cursor(text)
+	if !c.skip('T') && bytes.IndexByte(text, ':') < 0 {
+		return 0, nil, false
+	}
+	return c.clock()
 }
 
 func (c *cursor) clock() (micros int64, zone *Zone, ok bool) {

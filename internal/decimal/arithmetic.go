@@ -1,6 +1,7 @@
 package decimal
 
 import (
+	"cmp"
 	"math/big"
 	"math/bits"
 )
@@ -14,11 +15,12 @@ const (
 	Down                   // toward zero
 	Floor
 	Ceiling
+	HalfEven // ties to the even neighbor
 )
 
 // awayFromZero decides for an inexact quotient.
-func (r Rounding) awayFromZero(negative, halfOrMore bool) bool {
-	return r == HalfUp && halfOrMore || r == Floor && negative || r == Ceiling && !negative
+func (r Rounding) awayFromZero(negative, odd bool, againstHalf int) bool {
+	return r == HalfUp && againstHalf >= 0 || r == HalfEven && (againstHalf > 0 || againstHalf == 0 && odd) || r == Floor && negative || r == Ceiling && !negative
 }
 
 // Each function below tries 128 bits and falls back on big integers. It reports
@@ -42,7 +44,7 @@ func Div(a, b Int128, digits int, r Rounding) (Int128, bool) {
 			hi, rest := bits.Div64(0, uint64(x.Hi), y.Lo)
 			lo, rest := bits.Div64(rest, x.Lo, y.Lo)
 			quotient := Int128{Lo: lo, Hi: int64(hi)}
-			if rest != 0 && r.awayFromZero(negative, rest >= y.Lo-rest) {
+			if rest != 0 && r.awayFromZero(negative, lo&1 != 0, cmp.Compare(rest, y.Lo-rest)) {
 				quotient = quotient.Add(FromInt64(1))
 			}
 			return quotient.negatedIf(negative), true
@@ -90,7 +92,7 @@ func divBig(a, b *big.Int, digits int, r Rounding) (Int128, bool) {
 	sign := a.Sign() * b.Sign()
 	a, b = shiftBig(a, max(digits, 0)), shiftBig(b, max(-digits, 0))
 	quotient, rest := a.QuoRem(a, b, new(big.Int))
-	if rest.Sign() != 0 && r.awayFromZero(sign < 0, rest.Lsh(rest, 1).CmpAbs(b) >= 0) {
+	if rest.Sign() != 0 && r.awayFromZero(sign < 0, quotient.Bit(0) != 0, rest.Lsh(rest, 1).CmpAbs(b)) {
 		quotient.Add(quotient, big.NewInt(int64(sign)))
 	}
 	return FromBig(quotient)

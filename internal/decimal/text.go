@@ -42,6 +42,9 @@ func Append(dst []byte, a Int128, scale int) []byte {
 
 // Parse reads a number such as -1.5e3, and rounds it half up to the given scale.
 func Parse(text []byte, scale int) (Int128, error) {
+	if n, ok := parsePlain(text, scale); ok {
+		return FromInt64(n), nil
+	}
 	negative := len(text) > 0 && text[0] == '-'
 	if negative || len(text) > 0 && text[0] == '+' {
 		text = text[1:]
@@ -84,6 +87,31 @@ func Parse(text []byte, scale int) (Int128, error) {
 		return Int128{}, ErrRange
 	}
 	return value.negatedIf(negative), nil
+}
+
+// parsePlain reads the usual number: a few digits, with no exponent and nothing to round.
+func parsePlain(text []byte, scale int) (n int64, ok bool) {
+	digits, point := 0, -1
+	for i, c := range text {
+		switch {
+		case c-'0' <= 9:
+			n, digits = 10*n+int64(c-'0'), digits+1
+		case c == '.' && point < 0:
+			point = digits
+		case c != '-' || i > 0:
+			return 0, false
+		}
+	}
+	if point >= 0 {
+		scale -= digits - point
+	}
+	if digits == 0 || scale < 0 || digits+scale > NarrowDigits {
+		return 0, false
+	}
+	if text[0] == '-' {
+		n = -n
+	}
+	return n * int64(powers[scale].Lo), true
 }
 
 // Float64 returns the double nearest to a, which has the given scale.

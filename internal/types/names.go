@@ -29,6 +29,8 @@ func (t Type) SQL() string {
 func (t Type) format(member func(Type) string, keyword func(string) string, comma, colon string) string {
 	name := kindNames[t.Kind]
 	switch {
+	case t.Opaque != Plain:
+		return keyword([...]string{OpaqueInterval: "interval", OpaqueTime: "time(6)", OpaqueVariant: "variant"}[t.Opaque])
 	case t.Kind == KindDecimal:
 		return keyword(fmt.Sprintf("%s(%d,%d)", name, t.Precision, t.Scale))
 	case t.IsInterval() && t.From == t.To:

@@ -1,7 +1,9 @@
 // Package types describes Spark SQL's data types and the rules that relate them.
 package types
 
-import "slices"
+import (
+	"slices"
+)
 
 // Kind is a data type without its parameters.
 type Kind uint8
@@ -48,11 +50,23 @@ const MaxPrecision = 38
 // Type is a data type. It is immutable, and the zero Type is that of a bare NULL.
 type Type struct {
 	Kind             Kind
-	Precision, Scale int8 // of a decimal
-	From, To         Unit // of an interval
+	Precision, Scale int8   // of a decimal
+	From, To         Unit   // of an interval
+	Opaque           Opaque // of a struct
 	// Fields are a struct's fields, an array's element, or a map's key and value.
 	Fields []Field
 }
+
+// Opaque marks a struct as the storage of a type of its own. Only functions see the difference.
+type Opaque uint8
+
+// The types that are stored as structs.
+const (
+	Plain Opaque = iota
+	OpaqueInterval
+	OpaqueTime
+	OpaqueVariant
+)
 
 // Field is a named member of a struct or a schema.
 type Field struct {
@@ -79,6 +93,13 @@ var (
 	Date         = Type{Kind: KindDate}
 	Timestamp    = Type{Kind: KindTimestamp}
 	TimestampNTZ = Type{Kind: KindTimestampNTZ}
+
+	// CalendarInterval is INTERVAL without fields.
+	CalendarInterval = Type{Kind: KindStruct, Opaque: OpaqueInterval, Fields: []Field{{Name: "months", Type: Int}, {Name: "days", Type: Int}, {Name: "microseconds", Type: Long}}}
+	// Time is a time of day.
+	Time = Type{Kind: KindStruct, Opaque: OpaqueTime, Fields: []Field{{Name: "microseconds", Type: Long}}}
+	// Variant is any JSON value, held as its compact text with each object's keys in order.
+	Variant = Type{Kind: KindStruct, Opaque: OpaqueVariant, Fields: []Field{{Name: "json", Type: String}}}
 )
 
 // Decimal returns DECIMAL(precision, scale), for 0 <= scale <= precision <= MaxPrecision.
@@ -133,6 +154,9 @@ func (t Type) IsInterval() bool { return t.Kind == KindYearMonth || t.Kind == Ki
 // IsNested reports whether t is an array, a map or a struct.
 func (t Type) IsNested() bool { return t.Kind >= KindArray }
 
+// IsStruct reports whether users see t as a struct.
+func (t Type) IsStruct() bool { return t.Kind == KindStruct && t.Opaque == Plain }
+
 // Contains reports whether t, or any type within it, is of the given kind.
 func (t Type) Contains(kind Kind) bool {
 	return t.Kind == kind || slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.Contains(kind) })
@@ -140,7 +164,7 @@ func (t Type) Contains(kind Kind) bool {
 
 // Equal reports whether two types are the same, but for where they allow NULL.
 func (t Type) Equal(u Type) bool {
-	return t.Kind == u.Kind && t.Precision == u.Precision && t.Scale == u.Scale && t.From == u.From && t.To == u.To &&
+	return t.Kind == u.Kind && t.Precision == u.Precision && t.Scale == u.Scale && t.From == u.From && t.To == u.To && t.Opaque == u.Opaque &&
 		slices.EqualFunc(t.Fields, u.Fields, func(a, b Field) bool { return a.Name == b.Name && a.Type.Equal(b.Type) })
 }
 

@@ -64,6 +64,8 @@ func widerOfKind(a, b Type, ansi bool) (Type, bool) {
 		return Decimal(whole+scale, scale), true
 	case a.IsInterval():
 		return Interval(min(a.From, b.From), max(a.To, b.To)), true
+	case a.Opaque != Plain || b.Opaque != Plain:
+		return a, a.Opaque == b.Opaque
 	case !a.IsNested():
 		return a, true
 	case len(a.Fields) != len(b.Fields):
