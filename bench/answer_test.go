@@ -21,19 +21,14 @@ func TestCompareAnswers(t *testing.T) {
 		{"0.666666", "≈0.6666666666666666", false},
 		{"0.67", "≈0.6666666666666666", false},
 		{"0.66666700", "≈0.6666666666666666", false},
+		{"1.20", "≈1.2", true},
+		{"1.5E7", "≈15000000", true},
+		{"1.2345678E-7", "≈0.00000012", false},
 		{"NULL", "≈0", false},
 	} {
 		if err := compareAnswers(strings.Split(c.got, "|"), strings.Split(c.want, "|")); (err == nil) != c.same {
 			t.Errorf("%q beside %q: %v", c.got, c.want, err)
 		}
-	}
-}
-
-func TestOnlyTiedRowsAreReordered(t *testing.T) {
-	rows := []string{"z\t9", "c\t7", "b\t7", "a\t8", "a\t7"}
-	query{sortedBy: []int{1}}.settleTies(rows)
-	if got := strings.Join(rows, "|"); got != "z\t9|b\t7|c\t7|a\t8|a\t7" {
-		t.Errorf("got %q", got)
 	}
 }
 

@@ -3,12 +3,24 @@ package main
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 )
+
+// query is a statement, and the same in the words that make DuckDB give Spark's answer.
+type query struct{ text, forDuckDB string }
+
+var lineComment = regexp.MustCompile(`--.*`)
+
+func newQuery(text string) query {
+	text = strings.TrimRight(lineComment.ReplaceAllString(text, ""), ";\n ")
+	return query{text, text}
+}
 
 // contest runs queries on each engine in turn. DuckDB's answer is the right one.
 type contest struct {
 	duckDB, gosql *shell
-	mysql         *shell // is checked and not timed: both dialects give one plan
+	mysql         *shell // or nil; is checked and not timed: both dialects give one plan
 	spark         *shell // or nil
 }
 
@@ -21,7 +33,12 @@ func (c *contest) timed() []*shell {
 
 func (c *contest) timedNames() []string { return []string{"gosql", "DuckDB", "Spark"}[:len(c.timed())] }
 
-func (c *contest) all() []*shell { return append(c.timed(), c.mysql) }
+func (c *contest) all() []*shell {
+	if c.mysql == nil {
+		return c.timed()
+	}
+	return append(c.timed(), c.mysql)
+}
 
 func (c *contest) stop() {
 	for _, s := range c.all() {
@@ -30,11 +47,10 @@ func (c *contest) stop() {
 }
 
 // check runs a query once on every engine, which also warms them up, and returns DuckDB's answer.
-func (c *contest) check(q query) (want []string, err error) {
-	if want, _, err = c.duckDB.query(q.text); err != nil {
+func (c *contest) check(q query) (want *answer, err error) {
+	if want, err = newAnswer(c.duckDB, q.forDuckDB); err != nil {
 		return nil, fmt.Errorf("%s: %w", c.duckDB.name, err)
 	}
-	q.settleTies(want)
 	for _, s := range c.all() {
 		if s != c.duckDB {
 			_, difference := c.runChecked(s, q, want)
@@ -45,7 +61,7 @@ func (c *contest) check(q query) (want []string, err error) {
 }
 
 // measure returns what a query takes on each timed engine.
-func (c *contest) measure(q query, want []string, runs int) ([]usage, error) {
+func (c *contest) measure(q query, want *answer, runs int) ([]usage, error) {
 	var turns []func() (usage, error)
 	for _, s := range c.timed() {
 		turns = append(turns, func() (usage, error) { return c.runChecked(s, q, want) })
@@ -53,11 +69,14 @@ func (c *contest) measure(q query, want []string, runs int) ([]usage, error) {
 	return takeTurns(runs, turns...)
 }
 
-func (c *contest) runChecked(s *shell, q query, want []string) (usage, error) {
-	got, u, err := s.query(q.text)
+func (c *contest) runChecked(s *shell, q query, want *answer) (usage, error) {
+	text := q.text
+	if s == c.duckDB {
+		text = q.forDuckDB
+	}
+	got, u, err := s.query(text)
 	if err == nil && s != c.duckDB {
-		q.settleTies(got)
-		err = compareAnswers(got, want)
+		err = want.check(got)
 	}
 	if err != nil {
 		return u, fmt.Errorf("%s: %w", s.name, err)

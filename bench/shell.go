@@ -75,11 +75,15 @@ func sparkViews(tables []table) (statements []string) {
 
 func localMaster() string { return fmt.Sprintf("local[%d]", cores) }
 
-func gosqlShell(ctx context.Context, w *workspace, binary, dialect string, settings []string, tables []table) *shell {
-	args := []string{"sql", "--format", "tsv", "--master", localMaster()}
+func confFlags(settings []string) (flags []string) {
 	for _, setting := range settings {
-		args = append(args, "--conf", setting)
+		flags = append(flags, "--conf", setting)
 	}
+	return flags
+}
+
+func gosqlShell(ctx context.Context, w *workspace, binary, dialect string, settings []string, tables []table) *shell {
+	args := append([]string{"sql", "--format", "tsv", "--master", localMaster()}, confFlags(settings)...)
 	return &shell{
 		name:    "gosql, " + dialect + " dialect",
 		command: func() *exec.Cmd { return w.command(ctx, binary, args...) },
@@ -87,10 +91,10 @@ func gosqlShell(ctx context.Context, w *workspace, binary, dialect string, setti
 	}
 }
 
-func sparkShell(ctx context.Context, w *workspace, sparkSQL string, tables []table) *shell {
+func sparkShell(ctx context.Context, w *workspace, sparkSQL string, settings []string, tables []table) *shell {
 	return &shell{
 		name:    "Spark",
-		command: func() *exec.Cmd { return sparkCommand(ctx, w, sparkSQL, "--silent") },
+		command: func() *exec.Cmd { return sparkCommand(ctx, w, sparkSQL, append(confFlags(settings), "--silent")...) },
 		setup:   sparkViews(tables),
 		prompt:  "spark-sql (",
 	}
@@ -98,8 +102,7 @@ func sparkShell(ctx context.Context, w *workspace, sparkSQL string, tables []tab
 
 // sparkCommand runs one of Spark's launchers, set up as one would for a single machine.
 func sparkCommand(ctx context.Context, w *workspace, launcher string, args ...string) *exec.Cmd {
-	options := []string{"--master", localMaster(), "--driver-memory", "8g"}
-	for _, setting := range []string{
+	options := append([]string{"--master", localMaster(), "--driver-memory", "8g"}, confFlags([]string{
 		"spark.ui.enabled=false",
 		"spark.ui.showConsoleProgress=false",
 		"spark.log.level=ERROR",
@@ -107,9 +110,7 @@ func sparkCommand(ctx context.Context, w *workspace, launcher string, args ...st
 		"spark.serializer=org.apache.spark.serializer.KryoSerializer",
 		"spark.sql.catalogImplementation=in-memory",
 		fmt.Sprint("spark.sql.shuffle.partitions=", 4*cores),
-	} {
-		options = append(options, "--conf", setting)
-	}
+	})...)
 	cmd := w.command(ctx, launcher, append(options, args...)...)
 	cmd.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1")
 	return cmd
