@@ -37,3 +37,8 @@ func decompressorFor(file string) (decompressor, error) {
 	}
 	return nil, nil
 }
+
+// Decompressor returns what reads a file's plain bytes, going by its suffix, or nil if it is not compressed.
+func Decompressor(file string) (func(io.Reader) (io.ReadCloser, error), error) {
+	return decompressorFor(file)
+}

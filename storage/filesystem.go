@@ -46,6 +46,11 @@ type FileSystem interface {
 	Rename(ctx context.Context, from, to string) error
 	// RemoveAll deletes a file or a folder with its content. A missing path is no error.
 	RemoveAll(ctx context.Context, path string) error
+	// RemoveEmpty deletes a folder only if nothing is in it at that instant. A full or missing one is no error.
+	RemoveEmpty(ctx context.Context, folder string) error
+	// Publish makes a small file appear whole, or not at all, in an existing folder. Of all who
+	// publish one path exactly one succeeds, and the others' errors match fs.ErrExist.
+	Publish(ctx context.Context, path string, content []byte) error
 }
 
 // ChangedError reports a file that was written to or replaced after it was listed.

@@ -146,3 +146,9 @@ func splitOutsideBraces(list string) []string {
 	}
 	return append(parts, list[start:])
 }
+
+// Glob returns the files and folders that a path or a pattern in Hadoop's syntax matches, sorted, hidden ones too.
+func Glob(ctx context.Context, pattern string) ([]FileInfo, error) {
+	_, matches, err := glob(ctx, pattern)
+	return matches, err
+}

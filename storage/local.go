@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
+	"uuid"
 )
 
 // localBlockSize is what Hadoop reports for a local file, and so bounds Spark's splits.
@@ -117,3 +119,25 @@ func (localFileSystem) Mkdir(_ context.Context, path string) error {
 func (localFileSystem) Rename(_ context.Context, from, to string) error { return os.Rename(from, to) }
 
 func (localFileSystem) RemoveAll(_ context.Context, path string) error { return os.RemoveAll(path) }
+
+func (localFileSystem) RemoveEmpty(_ context.Context, folder string) error {
+	if err := syscall.Rmdir(folder); err != nil && !errors.Is(err, fs.ErrExist) && !isMissing(err) {
+		return &fs.PathError{Op: "rmdir", Path: folder, Err: err}
+	}
+	return nil
+}
+
+// Publish links a finished file into place, since a rename would replace a rival's.
+func (localFileSystem) Publish(_ context.Context, path string, content []byte) error {
+	draft := filepath.Join(filepath.Dir(path), "."+uuid.New().String())
+	file, err := os.Create(draft)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft)
+	_, err = file.Write(content)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Link(draft, path)
+}
