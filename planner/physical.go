@@ -15,7 +15,8 @@ type run struct {
 	query     *exec.Query
 	estimator *estimate.Estimator
 	sources   map[*plan.Source]exec.Rows
-	values    map[plan.Node]expr.Expr // of subqueries
+	levels    map[*plan.Recursion]exec.Rows // the last of each
+	values    map[plan.Node]expr.Expr       // of subqueries
 }
 
 // demand is what the operators above want of a node.
@@ -69,8 +70,31 @@ func (r *run) rows(original plan.Node, d demand) (exec.Rows, error) {
 		return r.aggregate(n, d, r.estimator.Size(original).Rows)
 	case *plan.Sort:
 		return r.above(n.Input, d.reading(plan.Exprs(n)...), func(input exec.Rows) (exec.Rows, error) {
+			if n.Within {
+				return r.query.SortWithin(input, n.Keys, d.columns.Keep(input.Columns)), nil
+			}
 			return r.query.Sort(input, n.Keys, d.columns.Keep(input.Columns))
 		})
+	case *plan.Window:
+		return r.above(n.Input, demand{columns: d.reading(plan.Exprs(n)...).columns}, func(input exec.Rows) (exec.Rows, error) {
+			return r.query.Window(input, n.Over(), d.columns.Keep(input.Columns), plan.Columns(n.Calls), r.estimator.Size(original).Rows), nil
+		})
+	case *plan.Generate:
+		d.filters = d.filters.on(expr.SetOf(n.Input.Output()))
+		return r.above(n.Input, d.reading(n.List), func(input exec.Rows) (exec.Rows, error) {
+			return r.query.Generate(input, n.List, n.Outer, d.columns.Keep(input.Columns), n.Position, n.Element), nil
+		})
+	case *plan.Repartition:
+		return r.above(n.Input, d.reading(n.Keys...), func(input exec.Rows) (exec.Rows, error) {
+			if n.Coalesce {
+				return r.query.Coalesce(input, n.Count), nil
+			}
+			return r.query.Repartition(input, n.Keys, n.Count, d.columns.Keep(input.Columns), r.estimator.Size(original).Rows), nil
+		})
+	case *plan.Recursive:
+		return r.recursive(n, plan.NoLimit)
+	case *plan.LastLevel:
+		return exec.Rows{RDD: r.levels[n.Of].RDD, Columns: n.Columns}, nil
 	case *plan.Limit:
 		return r.limit(n, d)
 	case *plan.Union:
@@ -129,9 +153,16 @@ func (r *run) limit(n *plan.Limit, d demand) (exec.Rows, error) {
 		limited := &plan.Limit{Input: project.Input, Count: n.Count, Offset: n.Offset}
 		return r.rows(&plan.Project{Input: limited, Items: project.Items}, demand{columns: d.columns})
 	}
+	if recursive, ok := n.Input.(*plan.Recursive); ok && n.Count != plan.NoLimit {
+		rows, err := r.recursive(recursive, n.Count+n.Offset)
+		if err != nil {
+			return rows, err
+		}
+		return r.query.Limit(rows, n.Count, n.Offset)
+	}
 	d.filters = nil
 	sort, sorted := n.Input.(*plan.Sort)
-	if !sorted || n.Count == plan.NoLimit || n.Count > exec.MostTopRows-n.Offset || len(plan.Subqueries(sort)) > 0 {
+	if !sorted || sort.Within || n.Count == plan.NoLimit || n.Count > exec.MostTopRows-n.Offset || len(plan.Subqueries(sort)) > 0 {
 		return r.above(n.Input, d, func(input exec.Rows) (exec.Rows, error) { return r.query.Limit(input, n.Count, n.Offset) })
 	}
 	return r.above(sort.Input, d.reading(plan.Exprs(sort)...), func(input exec.Rows) (exec.Rows, error) {

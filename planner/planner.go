@@ -39,7 +39,7 @@ func (p Planner) WithRDD(ctx context.Context, optimized plan.Node, use func(*rdd
 func (p Planner) run(ctx context.Context, optimized plan.Node, use func(*exec.Query, exec.Rows) error) error {
 	r := &run{
 		query: exec.NewQuery(ctx, p.Context), estimator: estimate.New(ctx, false),
-		sources: map[*plan.Source]exec.Rows{}, values: map[plan.Node]expr.Expr{},
+		sources: map[*plan.Source]exec.Rows{}, levels: map[*plan.Recursion]exec.Rows{}, values: map[plan.Node]expr.Expr{},
 	}
 	defer r.query.Close()
 	rows, err := r.whole(optimized)

@@ -45,7 +45,7 @@ func (q *Query) Aggregate(input Rows, keys []expr.Expr, calls []*expr.Aggregatio
 		}
 	}
 	if len(keys) > 0 && (input.RDD.NumPartitions() > 1 || estimatedGroups > groupsPerPartition) {
-		partial.partitions = max(int(min(estimatedGroups/groupsPerPartition, mostPartitions)), 4*q.context.DefaultParallelism())
+		partial.partitions = q.partitionsFor(estimatedGroups)
 	}
 	return q.rows(&finalAggregate{shuffled{q.shuffle(input, partial.partitions, partial)}, partial.aggregation}, output)
 }

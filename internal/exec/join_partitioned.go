@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/rdd"
@@ -14,9 +13,7 @@ func (q *Query) partitionedJoin(j *hashJoin, probe, build Rows, buildBytes int64
 		const mostTableBytes = 256 << 20
 		partitions = int(min(tableBytes(buildBytes)/min(q.taskShare(), mostTableBytes), mostPartitions)) + q.context.DefaultParallelism()
 	}
-	byKey := func(side Rows) *blockShuffle {
-		return q.shuffle(side, partitions, hashing{columns: expr.Types(side.Columns), keys: len(j.NullSafe), partitions: partitions})
-	}
+	byKey := func(side Rows) *blockShuffle { return q.shuffleByKey(side, len(j.NullSafe), partitions) }
 	return q.rows(&partitioned{join: j, probe: byKey(probe), build: byKey(build), leastBytes: q.taskShare()}, j.Output)
 }
 

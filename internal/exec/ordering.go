@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/vector"
 )
@@ -15,16 +16,23 @@ type ordering []direction
 
 type direction struct{ descending, nullsFirst bool }
 
+func directionOf(key expr.SortKey) direction {
+	return direction{descending: key.Descending, nullsFirst: key.NullsFirst}
+}
+
+func (d direction) compare(a *vector.Vector, i int, b *vector.Vector, j int) int {
+	reversed := d.descending
+	if a.IsNull(i) || b.IsNull(j) {
+		reversed = !d.nullsFirst
+	}
+	return vector.Compare(a, i, b, j) * (1 - 2*vector.Bit(reversed))
+}
+
 // compare orders row i of a and row j of b by the keys from the given one on.
 func (o ordering) compare(key int, a *vector.Batch, i int, b *vector.Batch, j int) int {
 	for ; key < len(o); key++ {
-		x, y := a.Columns[key], b.Columns[key]
-		if order := vector.Compare(x, i, y, j); order != 0 {
-			reversed := o[key].descending
-			if x.IsNull(i) || y.IsNull(j) {
-				reversed = !o[key].nullsFirst
-			}
-			return order * (1 - 2*vector.Bit(reversed))
+		if order := o[key].compare(a.Columns[key], i, b.Columns[key], j); order != 0 {
+			return order
 		}
 	}
 	return 0

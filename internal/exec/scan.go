@@ -41,6 +41,14 @@ func (q *Query) Scan(s *Scan) Rows {
 func (s *Scan) NumPartitions() int           { return len(s.Splits) }
 func (*Scan) Dependencies() []rdd.Dependency { return nil }
 
+// PreferredLocations names the hosts that hold a split, if its table knows them.
+func (s *Scan) PreferredLocations(partition int) []string {
+	if located, ok := s.Table.(interface{ SplitHosts(split int) []string }); ok {
+		return located.SplitHosts(s.Splits[partition])
+	}
+	return nil
+}
+
 func (s *Scan) Open(task *rdd.Task) (reader, error) { return s.open(task.Context()) }
 
 func (s *Scan) open(ctx context.Context) (*scanReader, error) {

@@ -1,12 +1,12 @@
 package exec
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"sort"
 
 	"github.com/gosql/gosql/internal/expr"
-	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/rdd"
@@ -23,7 +23,7 @@ const (
 func (q *Query) withSortKeys(input Rows, keys []expr.SortKey, output []*expr.Column) (Rows, ordering) {
 	values, order := make([]expr.Expr, len(keys)), make(ordering, len(keys))
 	for i, key := range keys {
-		values[i], order[i] = key.Expr, direction{descending: key.Descending, nullsFirst: key.NullsFirst}
+		values[i], order[i] = key.Expr, directionOf(key)
 	}
 	return q.prepend(input, values, output), order
 }
@@ -35,7 +35,7 @@ func (q *Query) Sort(input Rows, keys []expr.SortKey, output []*expr.Column) (Ro
 	bytes, err := q.run(stored)
 	ranges := int(min(bytes/min(sortedBytes, max(q.taskShare()/4, 1)), mostRanges))
 	if err != nil || ranges < 2 {
-		return q.rows(&sorted{blocks: rdd.New(q.context, allBlocks{shuffled{stored}}), columns: input.types(), ordering: order, limit: -1}, output), err
+		return q.rows(&wholePartitions{blocks: rdd.New(q.context, allBlocks{shuffled{stored}}), columns: input.types(), op: sorting{order, math.MaxInt}}, output), err
 	}
 	input = q.read(stored, input.Columns)
 	sampling := sampler{keys: len(order), rowsPerByte: float64(ranges*samplesPerRange) / float64(bytes)}
@@ -50,7 +50,7 @@ func (q *Query) Sort(input Rows, keys []expr.SortKey, output []*expr.Column) (Ro
 	ranged := q.shuffle(input, cut.partitions(), cut)
 	_, err = q.run(ranged)
 	stored.Release()
-	return q.rows(&sorted{blocks: ranged.RDD(), columns: input.types(), ordering: order, limit: -1}, output), err
+	return q.rows(&wholePartitions{blocks: ranged.RDD(), columns: input.types(), op: sorting{order, math.MaxInt}, oddAsTheyCome: true}, output), err
 }
 
 // sampler gives random keys of blocks, in proportion to their size.
@@ -117,57 +117,28 @@ func (r ranging) open(task *rdd.Task, out *spool) (filling, error) {
 	}), nil
 }
 
-// sorted sorts the blocks of each even partition, and drops the keys.
-type sorted struct {
-	blocks   *batches
-	columns  []types.Type
+// SortWithin orders the rows of each partition.
+func (q *Query) SortWithin(input Rows, keys []expr.SortKey, output []*expr.Column) Rows {
+	input, order := q.withSortKeys(input, keys, output)
+	return q.rows(&wholePartitions{blocks: q.store(input).RDD(), columns: input.types(), op: sorting{order, math.MaxInt}}, output)
+}
+
+// sorting gives the first rows of a flat batch in order, without their keys.
+type sorting struct {
 	ordering ordering
-	limit    int // negative for none
+	limit    int
 }
 
-func (s *sorted) NumPartitions() int             { return s.blocks.NumPartitions() }
-func (s *sorted) Dependencies() []rdd.Dependency { return []rdd.Dependency{s.blocks.Narrow()} }
-
-func (s *sorted) Open(task *rdd.Task) (reader, error) {
-	blocks, err := s.blocks.Open(task)
-	return &sortedReader{reader: blocks, spec: s, sorter: sorter{ordering: s.ordering}, reservation: task.Budget().Reserve()}, err
-}
-
-type sortedReader struct {
-	reader
-	spec        *sorted
-	sorter      sorter
-	reservation *memory.Reservation
-	out         vector.Batch
-}
-
-func (r *sortedReader) Compute(partition int, emit func([]*vector.Batch) error) error {
-	next := one(emit)
-	withoutKeys := func(batch *vector.Batch) *vector.Batch {
-		return &vector.Batch{Len: batch.Len, Columns: batch.Columns[len(r.spec.ordering):]}
-	}
-	if partition%2 == 1 {
-		return r.reader.Compute(partition, inChunks(func(batch *vector.Batch) error { return next(withoutKeys(batch)) }))
-	}
-	var blocks []*vector.Batch
-	if err := r.reader.Compute(partition, func(more []*vector.Batch) error {
-		blocks = append(blocks, more...)
-		return nil
-	}); err != nil {
-		return err
-	}
-	all := concat(r.spec.columns, blocks)
-	const bytesPerEntry = 36
-	r.reservation.Resize(all.Size() + bytesPerEntry*int64(all.Len))
-	defer r.reservation.Release()
-	rows := r.sorter.sort(all)
-	if r.spec.limit >= 0 {
-		rows = rows[:min(len(rows), r.spec.limit)]
-	}
-	for chunk := range slices.Chunk(rows, vector.BatchRows) {
-		if err := next(r.out.Gather(withoutKeys(all), chunk)); err != nil {
-			return err
+func (s sorting) start() (processor, error) {
+	sorter := sorter{ordering: s.ordering}
+	var out vector.Batch
+	return func(all *vector.Batch, emit emitter) error {
+		values := &vector.Batch{Len: all.Len, Columns: all.Columns[len(s.ordering):]}
+		for rows := range slices.Chunk(sorter.sort(all)[:min(all.Len, s.limit)], vector.BatchRows) {
+			if err := emit(out.Gather(values, rows)); err != nil {
+				return err
+			}
 		}
-	}
-	return nil
+		return nil
+	}, nil
 }

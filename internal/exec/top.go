@@ -15,7 +15,7 @@ const MostTopRows = 1 << 16
 func (q *Query) Top(input Rows, keys []expr.SortKey, count int, output []*expr.Column) Rows {
 	input, order := q.withSortKeys(input, keys, output)
 	best := q.shuffle(input, 1, top{columns: input.types(), ordering: order, count: count})
-	return q.rows(&sorted{blocks: best.RDD(), columns: input.types(), ordering: order, limit: count}, output)
+	return q.rows(&wholePartitions{blocks: best.RDD(), columns: input.types(), op: sorting{order, count}}, output)
 }
 
 type top struct {

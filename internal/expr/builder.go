@@ -125,6 +125,11 @@ func Apply(name string, args ...Expr) Expr {
 	return call
 }
 
+// Identical is <=> for values of any one type. Maps are identical if they list equal entries in the same order.
+func Identical(a, b Expr) Expr {
+	return &Call{Function: &function.Call{Name: "<=>", Args: []types.Type{a.Type(), b.Type()}, Result: types.Boolean}, Args: []Expr{a, b}}
+}
+
 // ApplyAggregate is Apply for an aggregate function.
 func ApplyAggregate(name string, args ...Expr) *Aggregation {
 	call, err := Builder{Env: function.Env{ANSI: true}}.Aggregate(name, sqlerr.Span{}, args...)

@@ -52,7 +52,7 @@ func Evaluate(e Expr) (*vector.Vector, error) {
 	if literal, ok := e.(*Literal); ok {
 		return literal.Value, nil
 	}
-	if Any(e, varies) {
+	if Any(e, variesInLoops) || len(Variables(e)) > 0 {
 		return nil, nil
 	}
 	compiled, err := newCompiler(nil).compile(e)
@@ -85,12 +85,17 @@ func Fold(e Expr) Expr {
 // varies reports whether e may have several values even if its children are constant.
 func varies(e Expr) bool {
 	switch e := e.(type) {
-	case *Literal, *InSet:
+	case *Literal, *InSet, *Loop:
 		return false
 	case *Call:
 		return e.Declaration().Volatile
 	}
 	return true
+}
+
+func variesInLoops(e Expr) bool {
+	_, parameter := e.(*Parameter)
+	return !parameter && varies(e)
 }
 
 type compiler struct {
@@ -130,6 +135,8 @@ func (c compiler) compile(e Expr) (evaluator, error) {
 			return nil, fmt.Errorf("internal error: the plan reads column %s where it does not exist", e.Name)
 		}
 		return &columnReader{position: position}, nil
+	case *Parameter:
+		return c.compile(e.Column)
 	case *Literal:
 		return newConstant(e.Value), nil
 	}
@@ -144,6 +151,8 @@ func (c compiler) compileOperation(e Expr) (evaluator, error) {
 		return c.compilePerEntry(e, column)
 	}
 	switch e := e.(type) {
+	case *Loop:
+		return c.compileLoop(e)
 	case *InSet:
 		return c.compileMembership(e)
 	case *Call:

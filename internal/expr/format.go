@@ -36,6 +36,13 @@ func (f *Formatter) Format(e Expr) string {
 			items = append(items, fmt.Sprintf("%d more", more))
 		}
 		return fmt.Sprintf("(%s IN (%s))", f.Format(e.Value), strings.Join(items, ", "))
+	case *Parameter:
+		return f.label(e.Column)
+	case *Loop:
+		name := [...]string{MapLoop: "transform", FilterLoop: "filter", FoldLoop: "fold", SortLoop: "sort"}[e.Kind]
+		return fmt.Sprintf("%s(%s, (%s, %s) -> %s)", name, f.Format(e.List), f.Format(e.Element), f.Format(e.Second), f.Join(e.Children()[1:], " from "))
+	case *Over:
+		return fmt.Sprintf("%s(%s) OVER (PARTITION BY [%s] ORDER BY [%s])", e.Function.Name, f.Join(e.Inputs, ", "), f.Join(e.PartitionBy, ", "), f.SortKeys(e.OrderBy))
 	case *Aggregation:
 		args := f.Join(e.Args, ", ")
 		if e.Distinct {
@@ -56,6 +63,22 @@ func (f *Formatter) Join[E Expr](exprs []E, separator string) string {
 		texts[i] = f.Format(e)
 	}
 	return strings.Join(texts, separator)
+}
+
+// SortKeys returns the text of an ORDER BY.
+func (f *Formatter) SortKeys(keys []SortKey) string {
+	texts := make([]string, len(keys))
+	for i, key := range keys {
+		if texts[i] = f.Format(key.Expr); key.Descending {
+			texts[i] += " DESC"
+		}
+		if key.Descending && key.NullsFirst {
+			texts[i] += " NULLS FIRST"
+		} else if !key.Descending && !key.NullsFirst {
+			texts[i] += " NULLS LAST"
+		}
+	}
+	return strings.Join(texts, ", ")
 }
 
 func (f *Formatter) label(c *Column) string {

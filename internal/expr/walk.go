@@ -2,6 +2,7 @@ package expr
 
 import (
 	"iter"
+	"reflect"
 	"slices"
 
 	"github.com/gosql/gosql/internal/function"
@@ -115,6 +116,9 @@ func IsVolatile(e Expr) bool {
 // CanFail reports whether evaluating e might raise an error for some row.
 func CanFail(e Expr) bool {
 	return Any(e, func(e Expr) bool {
+		if loop, ok := e.(*Loop); ok {
+			return loop.Kind == SortLoop
+		}
 		call, ok := e.(*Call)
 		return ok && !call.Declaration().Total && !function.IsSafeCast(call.Function)
 	})
@@ -137,6 +141,9 @@ func sameOperation(a, b Expr) bool {
 	case *Call:
 		b, ok := b.(*Call)
 		return ok && sameFunction(a.Function, b.Function) && !a.Declaration().Volatile
+	case *Over:
+		b, ok := b.(*Over)
+		return ok && reflect.DeepEqual(a.Function.Unplaced(), b.Function.Unplaced()) && a.SameWindow(b)
 	case *InSet:
 		b, ok := b.(*InSet)
 		return ok && sameValues(a.Set, b.Set)

@@ -85,6 +85,9 @@ type frame struct {
 	view      *spec.Table
 	qualified map[string]spec.Name // the full names behind that view's short ones
 	repeated  bool                 // it has been analyzed before
+	// recursiveUnion is the top of the definition of self, the innermost table of a WITH RECURSIVE around it.
+	recursiveUnion *spec.SetOperation
+	self           *selfReference
 }
 
 func (f frame) at(node interface{ Span() sqlerr.Span }) sqlerr.Span {

@@ -19,15 +19,6 @@ var castFunctions = map[string]types.Type{
 	"binary": types.Binary, "date": types.Date, "timestamp": types.Timestamp,
 }
 
-func isGenerator(name string) bool {
-	switch name {
-	case "explode", "explode_outer", "posexplode", "posexplode_outer", "inline", "inline_outer", "stack", "json_tuple",
-		"variant_explode", "variant_explode_outer", "sql_keywords", "collations":
-		return true
-	}
-	return false
-}
-
 func (r *resolver) call(call *spec.Call) (expr.Expr, error) {
 	name, at := call.Name, r.at(call)
 	if function.LookupAggregate(name) != nil {
@@ -36,7 +27,11 @@ func (r *resolver) call(call *spec.Call) (expr.Expr, error) {
 	arity, known := arityOf(name)
 	switch {
 	case isGenerator(name):
-		return nil, sqlerr.Unsupported("the generator %s", name)
+		return nil, errNestedGenerator(name)
+	case isHigherOrder(call):
+		return r.higherOrderCall(call)
+	case isWindowFunction(name):
+		return nil, errNoOver(name)
 	case !known:
 		return nil, errUnresolvedRoutine(name)
 	case call.Distinct || call.Filter != nil || call.IgnoreNulls:

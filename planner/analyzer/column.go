@@ -15,9 +15,12 @@ type reads struct {
 	outer *resolver // the innermost around it
 }
 
-// column resolves a name: to a column of the input, a function that needs no
+// column resolves a name: to a lambda's variable, a column of the input, a function that needs no
 // parentheses, an alias earlier in the select list, or an outer column, in that order.
 func (r *resolver) column(c *spec.Column) (expr.Expr, error) {
+	if variable := r.lambda.find(c.Name[0]); variable != nil {
+		return r.fields(c, variable, c.Name[1:], lambdaVariable)
+	}
 	found, err := r.find(c.Name)
 	if err != nil {
 		return nil, err

@@ -11,7 +11,9 @@ import (
 
 // cte is a common table expression.
 type cte struct {
+	self       *selfReference // set, and nothing else, within its own definition
 	definition *spec.Alias
+	recursive  bool
 	frame      frame     // where it is defined
 	position   int       // in its WITH clause
 	first      *relation // the analysis that checked the definition, until a use takes it
@@ -42,11 +44,11 @@ func (f frame) with(with *spec.With) (*relation, error) {
 			return nil, sqlerr.Place(sqlerr.New("DUPLICATED_CTE_NAMES", "WITH defines %s twice.", quote(definition.Name)), f.at(definition))
 		}
 		sources := len(f.sources)
-		first, err := f.relation(definition)
+		first, err := f.definitionOf(definition, with.Recursive)
 		if err != nil {
 			return nil, err
 		}
-		c := &cte{definition: definition, frame: f, position: i, first: first}
+		c := &cte{definition: definition, recursive: with.Recursive, frame: f, position: i, first: first}
 		// A source within the definition would be made anew by each analysis of it.
 		if len(f.sources) == sources && f.isRepeatable(first.node) {
 			f.repeatable[first.node] = true
@@ -71,6 +73,8 @@ func (a *analyzer) isRepeatable(n plan.Node) bool {
 func (c *cte) use() (*relation, error) {
 	f, first := c.frame, c.first
 	switch {
+	case c.self != nil:
+		return c.self.use()
 	case c.source != nil:
 		f.uses[c.source]++
 		shared := &plan.Shared{Source: c.source, Columns: plan.Renew(first.columns())}
@@ -80,7 +84,7 @@ func (c *cte) use() (*relation, error) {
 		return first, nil
 	}
 	f.repeated = true
-	return f.relation(c.definition)
+	return f.definitionOf(c.definition, c.recursive)
 }
 
 // rebind gives the attributes to other columns.

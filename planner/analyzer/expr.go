@@ -33,8 +33,9 @@ type resolver struct {
 	group   *grouping // takes the aggregate functions; nil where none may stand
 	grouped *block    // for a clause above an aggregation
 
-	reads      *reads    // set within an aggregate function
-	correlated *[]string // set around a subquery: the names that it reads from here
+	lambda     *lambdaScope // nil outside any
+	reads      *reads       // set within an aggregate function
+	correlated *[]string    // set around a subquery: the names that it reads from here
 }
 
 func (f frame) resolver(input *relation, in clause) *resolver {
@@ -91,6 +92,10 @@ func (r *resolver) dispatch(e spec.Expr) (expr.Expr, error) {
 		return r.subquery(e)
 	case *spec.Extract:
 		return r.extract(e)
+	case *spec.Over:
+		return r.over(e)
+	case *spec.Lambda:
+		return nil, sqlerr.New("INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION", "Only a higher-order function, such as transform, takes a lambda.")
 	case *spec.Star:
 		return nil, errMisplacedStar()
 	case *spec.Ordinal, *spec.GroupingSets:
@@ -273,7 +278,7 @@ func (r *resolver) in(in *spec.In) (expr.Expr, error) {
 
 func isRowDependent(e expr.Expr) bool {
 	switch e := e.(type) {
-	case *expr.Column, *plan.Subquery:
+	case *expr.Column, *expr.Parameter, *expr.Over, *plan.Subquery:
 		return true
 	case *expr.Call:
 		return e.Declaration().Volatile

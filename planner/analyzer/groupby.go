@@ -136,6 +136,9 @@ func (g *grouping) groupByAll(items []item) error {
 }
 
 func (g *grouping) addKey(name string, value expr.Expr) (int, error) {
+	if expr.HasWindow(value) {
+		return 0, errMisplacedWindow()
+	}
 	if value.Type().Contains(types.KindMap) {
 		return 0, sqlerr.Unsupported("grouping by a map, such as %s", quote(name))
 	}

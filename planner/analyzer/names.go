@@ -46,7 +46,7 @@ func (a *analyzer) ownName(e spec.Expr) (string, bool) {
 		return e.name, true
 	case *spec.Column:
 		name := e.Name[len(e.Name)-1]
-		if label := a.labels[e]; strings.HasSuffix(label, "()") && label != "grouping_id()" {
+		if label := a.labels[e]; strings.HasSuffix(label, "()") && label != "grouping_id()" && label != lambdaVariable {
 			return label, true
 		}
 		return name, true
@@ -86,6 +86,9 @@ func (w *nameWriter) list(items []spec.Expr) {
 	}
 }
 
+// lambdaVariable is how any variable of a lambda reads.
+const lambdaVariable = "namedlambdavariable()"
+
 // maxNameSize stops a name that doubles with each level, as that of a nested CASE x WHEN does.
 const maxNameSize = 1 << 20
 
@@ -119,6 +122,10 @@ func (w *nameWriter) expr(e spec.Expr) {
 		w.WriteString("))")
 	case *spec.QuantifiedLike:
 		w.quantifiedLike(e)
+	case *spec.Over:
+		w.over(e)
+	case *spec.Lambda:
+		w.form("lambdafunction(?"+strings.Repeat(", "+lambdaVariable, len(e.Parameters))+")", e.Body)
 	case *spec.Subquery:
 		w.subquery(e)
 	case *spec.Extract:

@@ -89,7 +89,16 @@ func (f frame) dispatch(r spec.Relation) (*relation, error) {
 		return f.limit(r)
 	case *spec.Join:
 		return f.join(r)
+	case *spec.Pivot:
+		return f.pivot(r)
+	case *spec.Unpivot:
+		return f.unpivot(r)
+	case *spec.Repartition:
+		return f.repartition(r)
 	case *spec.SetOperation:
+		if r == f.recursiveUnion {
+			return f.recursive(r)
+		}
 		return f.setOperation(r)
 	case *spec.With:
 		return f.with(r)
@@ -107,9 +116,11 @@ func (f frame) alias(alias *spec.Alias) (*relation, error) {
 		qualifier = spec.Name{alias.Name}
 	}
 	condition := "ASSIGNMENT_ARITY_MISMATCH"
-	switch alias.Input.(type) {
+	switch input := alias.Input.(type) {
 	case *spec.TableFunction:
-		condition = "NUM_TABLE_VALUE_ALIASES_MISMATCH"
+		if condition = "NUM_TABLE_VALUE_ALIASES_MISMATCH"; input.View {
+			condition = "UDTF_ALIAS_NUMBER_MISMATCH"
+		}
 	case *spec.Values:
 		condition = "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH"
 	}
@@ -147,6 +158,9 @@ func (f frame) filter(from spec.Relation, condition spec.Expr, in clause) (*rela
 	}
 	if err != nil {
 		return nil, err
+	}
+	if b := input.block; in == havingClause && b != nil && slices.ContainsFunc(plan.Values(b.project.Items), expr.HasWindow) {
+		return input, b.filterBeforeWindows(resolved)
 	}
 	input.node = &plan.Filter{Input: input.node, Condition: resolved}
 	return input, nil

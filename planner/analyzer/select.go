@@ -52,7 +52,8 @@ func (f frame) selectList(from spec.Relation, exprs []spec.Expr, aggregate *spec
 	}
 	r := f.resolver(input, selectClause)
 	r.group = newGrouping(input)
-	if err := r.items(exprs); err != nil {
+	generators, err := r.items(exprs)
+	if err != nil {
 		return nil, err
 	}
 	b := &block{input: input, project: &plan.Project{Input: input.node}, given: expr.ColumnSet{}}
@@ -63,6 +64,14 @@ func (f frame) selectList(from spec.Relation, exprs []spec.Expr, aggregate *spec
 		}
 		b.group, b.project.Input, available = r.group, r.group.node, r.group.outputs
 		b.sources = map[expr.ID]*expr.Column{}
+	}
+	for _, generator := range generators {
+		if b.group != nil {
+			if generator.List, err = b.group.lift(generator.List, errUngrouped(aggregate)); err != nil {
+				return nil, err
+			}
+		}
+		generator.Input, b.project.Input = b.project.Input, generator
 	}
 	output := &scope{}
 	for _, item := range r.aliases.items {
@@ -77,32 +86,47 @@ func (f frame) selectList(from spec.Relation, exprs []spec.Expr, aggregate *spec
 	return &relation{node: b.project, scope: output, block: b}, nil
 }
 
-// items resolves a select list into r.aliases.
-func (r *resolver) items(exprs []spec.Expr) error {
-	exprs, err := r.expandStars(exprs)
-	if err != nil {
-		return err
+// items resolves a select list into r.aliases, and returns the generators in it.
+func (r *resolver) items(exprs []spec.Expr) (generators []*plan.Generate, err error) {
+	if exprs, err = r.expandStars(exprs); err != nil {
+		return nil, err
 	}
-	r.aliases = aliases{items: make([]item, len(exprs)), byName: map[string][]int{}}
-	for i, e := range exprs {
-		it := item{written: e}
-		if it.value, err = r.expr(e); err != nil {
-			return err
+	r.aliases = aliases{items: make([]item, 0, len(exprs)), byName: map[string][]int{}}
+	for _, e := range exprs {
+		generator, items, err := r.generatedItems(e)
+		if generator != nil {
+			generators = append(generators, generator)
+		} else if err == nil {
+			items, err = r.plainItem(e)
 		}
-		it.name = r.columnName(e)
-		switch e := e.(type) {
-		case *spec.As:
-			r.aliases.byName[fold(e.Name)] = append(r.aliases.byName[fold(e.Name)], i)
-		case *starColumn:
-			it.copies = e.copies
-		case *spec.Column:
-			if found, _ := r.input.find(e.Name); found != nil && len(found.fields) == 0 {
-				it.copies = &found.attribute
+		if err != nil {
+			return nil, err
+		}
+		for _, it := range items {
+			if _, named := e.(*spec.As); named {
+				r.aliases.byName[fold(it.name)] = append(r.aliases.byName[fold(it.name)], r.aliases.count)
 			}
+			r.aliases.items, r.aliases.count = append(r.aliases.items, it), r.aliases.count+1
 		}
-		r.aliases.items[i], r.aliases.count = it, i+1
 	}
-	return nil
+	return generators, nil
+}
+
+func (r *resolver) plainItem(e spec.Expr) ([]item, error) {
+	value, err := r.expr(e)
+	if err != nil {
+		return nil, err
+	}
+	it := item{written: e, value: value, name: r.columnName(e)}
+	switch e := e.(type) {
+	case *starColumn:
+		it.copies = e.copies
+	case *spec.Column:
+		if found, _ := r.input.find(e.Name); found != nil && len(found.fields) == 0 {
+			it.copies = &found.attribute
+		}
+	}
+	return []item{it}, nil
 }
 
 // add appends an item to the project, given its value in terms of the available columns.

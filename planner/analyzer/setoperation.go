@@ -21,6 +21,10 @@ func (f frame) setOperation(op *spec.SetOperation) (*relation, error) {
 		}
 		branches = append(branches, branch)
 	}
+	return f.combine(op, branches)
+}
+
+func (f frame) combine(op *spec.SetOperation, branches []*relation) (*relation, error) {
 	inputs, err := f.widen(setOperators[op.Kind], f.at(op), branches)
 	if err != nil {
 		return nil, err

@@ -40,8 +40,25 @@ func (f frame) sort(sort *spec.Sort) (*relation, error) {
 		}
 	}
 	if len(keys) > 0 {
-		input.node = &plan.Sort{Input: input.node, Keys: keys}
+		input.node = &plan.Sort{Input: input.node, Keys: keys, Within: sort.Within}
 	}
+	return input, nil
+}
+
+func (f frame) repartition(written *spec.Repartition) (*relation, error) {
+	input, err := f.relation(written.Input)
+	if err != nil {
+		return nil, err
+	}
+	node := &plan.Repartition{Input: input.node, Count: written.Count, Coalesce: written.Coalesce}
+	for _, key := range written.Keys {
+		value, err := f.resolver(input, whereClause).above(key)
+		if err != nil {
+			return nil, err
+		}
+		node.Keys = append(node.Keys, value)
+	}
+	input.node = node
 	return input, nil
 }
 

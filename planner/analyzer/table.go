@@ -50,7 +50,7 @@ func (f frame) files(files *spec.Files) (*relation, error) {
 func (f frame) tableFunction(call *spec.TableFunction) (*relation, error) {
 	switch {
 	case isGenerator(call.Name):
-		return nil, sqlerr.Unsupported("the generator %s", call.Name)
+		return f.generatorTable(call)
 	case call.Name != "range":
 		return nil, sqlerr.New("UNRESOLVABLE_TABLE_VALUED_FUNCTION", "Could not resolve %s to a table-valued function.", quote(call.Name))
 	case len(call.Args) < 1 || len(call.Args) > 4:

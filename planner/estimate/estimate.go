@@ -76,6 +76,12 @@ func (e *Estimator) size(n plan.Node) (size Size) {
 		size.Rows = e.filtered(n, size)
 	case *plan.Project:
 		e.define(n.Items, size)
+	case *plan.Generate, *plan.Recursive:
+		const typicalGrowth = 8
+		size.Rows, size.Unfiltered = typicalGrowth*size.Rows, typicalGrowth*size.Unfiltered
+	case *plan.LastLevel:
+		const typicalLevel = 1000
+		size.Rows = typicalLevel
 	case *plan.Expand:
 		size.Rows *= float64(len(n.Rows))
 	case *plan.Aggregate:

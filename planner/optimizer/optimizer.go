@@ -1,12 +1,13 @@
 // Package optimizer rewrites an analyzed plan into one that gives the same rows sooner.
 //
 // It first lowers what no operator runs: correlated subqueries, lateral joins, set
-// operations and DISTINCT aggregates. The subqueries that remain read no outer
+// operations, DISTINCT aggregates and window functions within expressions. The subqueries that remain read no outer
 // column and give one value. Then it improves the plan, a rule a file.
 package optimizer
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/sqlerr"
@@ -56,24 +57,40 @@ func (o *optimizer) lower(n plan.Node) plan.Node {
 	output := n.Output()
 	return plan.Select(plan.Rewrite(n, func(n plan.Node) plan.Node {
 		n = plan.MapExprs(n, func(e expr.Expr) expr.Expr { return plan.MapSubqueryPlans(simplify(e), o.lower) })
-		switch n := o.decorrelate(n).(type) {
-		case *plan.Shared:
-			return mapSource(n, o.lowered, o.lower)
-		case *plan.SetOperation:
-			return o.lowerSetOperation(n)
-		case *plan.Aggregate:
-			return lowerDistinctCalls(n)
-		default:
-			return n
+		if slices.ContainsFunc(plan.Exprs(n), expr.HasWindow) {
+			input := n.Inputs()[0]
+			return o.lowerDownTo(extractWindows(n), input)
 		}
+		return o.lowerNode(n)
 	}), output)
+}
+
+// lowerDownTo lowers the nodes above one that is done.
+func (o *optimizer) lowerDownTo(n, done plan.Node) plan.Node {
+	if n == done {
+		return n
+	}
+	return o.lowerNode(plan.MapInputs(n, func(input plan.Node) plan.Node { return o.lowerDownTo(input, done) }))
+}
+
+func (o *optimizer) lowerNode(n plan.Node) plan.Node {
+	switch n := n.(type) {
+	case *plan.Shared:
+		return mapSource(n, o.lowered, o.lower)
+	case *plan.SetOperation:
+		return lowerSetOperation(n)
+	}
+	n = o.decorrelate(n)
+	if aggregate, ok := n.(*plan.Aggregate); ok {
+		return lowerDistinctCalls(aggregate)
+	}
+	return n
 }
 
 func (o *optimizer) improve(n plan.Node) plan.Node {
 	output := n.Output()
 	n, values := inlineRenames(n)
-	needed := expr.ColumnsOf(values...)
-	n = pruneColumns(pushFilters(n, nil), needed)
+	n = pruneColumns(pushFilters(n, nil), expr.ColumnsOf(values...))
 	n = o.orderJoins(o.aggregateEarly(n))
 	return plan.Rewrite(mergeProjections(n, plan.Rename(output, values)), o.improveWithin)
 }
@@ -124,7 +141,11 @@ func substituteAll(exprs []expr.Expr, values map[expr.ID]expr.Expr) []expr.Expr 
 func equate[A, B expr.Expr](operator string, left []A, right []B) []expr.Expr {
 	terms := make([]expr.Expr, len(left))
 	for i := range left {
-		terms[i] = expr.Apply(operator, left[i], right[i])
+		if operator == "<=>" {
+			terms[i] = expr.Identical(left[i], right[i])
+		} else {
+			terms[i] = expr.Apply(operator, left[i], right[i])
+		}
 	}
 	return terms
 }

@@ -24,6 +24,16 @@ func pruneColumns(n plan.Node, needed expr.ColumnSet) plan.Node {
 			pruned.Branches = append(pruned.Branches, plan.Select(pruneColumns(branch, expr.SetOf(columns)), columns))
 		}
 		return pruned
+	case *plan.Recursive:
+		return plan.MapInputs(n, func(input plan.Node) plan.Node {
+			return plan.Select(pruneColumns(input, expr.SetOf(input.Output())), input.Output())
+		})
+	case *plan.Window:
+		calls := slices.DeleteFunc(slices.Clone(node.Calls), unneeded)
+		if len(calls) == 0 {
+			return pruneColumns(node.Input, needed)
+		}
+		n, needed = &plan.Window{Input: node.Input, Calls: calls}, maps.Clone(needed)
 	case *plan.Project:
 		n = &plan.Project{Input: node.Input, Items: slices.DeleteFunc(slices.Clone(node.Items), unneeded)}
 		needed = expr.ColumnSet{}

@@ -21,7 +21,20 @@ func pushFilters(n plan.Node, conditions []expr.Expr) plan.Node {
 			return plan.Where(pushFilters(n.Input, nil), append(expr.Conjuncts(n.Condition), conditions...)...)
 		}
 		return pushFilters(n.Input, append(expr.Conjuncts(n.Condition), conditions...))
-	case *plan.Sort:
+	case *plan.Generate:
+		if !expr.IsVolatile(n.List) {
+			pushed, conditions = movable(conditions, expr.SetOf(n.Input.Output()).Covers)
+		}
+	case *plan.Window:
+		// A condition on the partition keys keeps or drops whole partitions.
+		keys := expr.ColumnSet{}
+		for _, key := range n.Over()[0].PartitionBy {
+			if column, ok := key.(*expr.Column); ok {
+				keys.Add(column)
+			}
+		}
+		pushed, conditions = movable(conditions, keys.Covers)
+	case *plan.Sort, *plan.Repartition:
 		pushed, conditions = conditions, nil
 	case *plan.Project:
 		if !slices.ContainsFunc(plan.Values(n.Items), expr.IsVolatile) {

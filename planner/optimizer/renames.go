@@ -27,10 +27,14 @@ func (r renames) inline(original plan.Node) plan.Node {
 	case *plan.Aggregate:
 		passed, defined := partition(n.Keys, isColumn)
 		n.Keys = append(r.pass(passed), defined...)
-	case *plan.Union:
-		for i, branch := range original.Inputs() {
-			n.Branches[i] = &plan.Project{Input: n.Branches[i], Items: plan.Rename(plan.Renew(n.Columns), substituteAll(expr.List(branch.Output()), r))}
-		}
+	case *plan.Union, *plan.Recursive:
+		// These take the columns of their inputs by position.
+		originals := original.Inputs()
+		return plan.MapInputs(n, func(input plan.Node) plan.Node {
+			values := substituteAll(expr.List(originals[0].Output()), r)
+			originals = originals[1:]
+			return &plan.Project{Input: input, Items: plan.Rename(plan.Renew(n.Output()), values)}
+		})
 	}
 	return n
 }

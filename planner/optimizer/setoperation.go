@@ -2,15 +2,20 @@ package optimizer
 
 import "github.com/gosql/gosql/planner/plan"
 
-// lowerSetOperation gives the distinct left rows that have, or lack, an equal on the right. Here NULL equals NULL.
-func (o *optimizer) lowerSetOperation(n *plan.SetOperation) plan.Node {
-	if n.All {
-		o.refuse("INTERSECT ALL and EXCEPT ALL")
-	}
-	kind := plan.LeftSemi
+// lowerSetOperation gives the left rows that have, or lack, an equal on the right. Here NULL equals NULL.
+// With ALL, numbering the copies of each row makes them all distinct.
+func lowerSetOperation(n *plan.SetOperation) plan.Node {
+	kind, left, right := plan.LeftSemi, n.Left, n.Right
 	if n.Except {
 		kind = plan.LeftAnti
 	}
-	kept := join(kind, n.Left, n.Right, equate("<=>", n.Left.Output(), n.Right.Output())...)
-	return &plan.Aggregate{Input: kept, Keys: plan.Rename(n.Columns, n.Left.Output())}
+	if n.All {
+		left, _ = numbered(left, left.Output(), nil)
+		right, _ = numbered(right, right.Output(), nil)
+	}
+	kept, columns := join(kind, left, right, equate("<=>", left.Output(), right.Output())...), plan.Rename(n.Columns, n.Left.Output())
+	if n.All {
+		return &plan.Project{Input: kept, Items: columns}
+	}
+	return &plan.Aggregate{Input: kept, Keys: columns}
 }

@@ -35,7 +35,11 @@ func (o *optimizer) decorrelate(n plan.Node) plan.Node {
 
 func (o *optimizer) decorrelateJoin(n *plan.Join) plan.Node {
 	nested, plain := partition(expr.Conjuncts(n.Condition), needsJoin)
-	switch {
+	switch grafted := graft(n.Left, n.Right); {
+	case n.Kind == plan.Inner && grafted != nil:
+		a := o.attachTo(grafted)
+		a.filter(expr.Conjuncts(n.Condition))
+		return a.input
 	case n.Lateral && len(nested) == 0:
 		return o.dependentJoin(n.Kind, n.Left, n.Right, plain)
 	case n.Kind == plan.Inner:
@@ -80,6 +84,10 @@ func (o *optimizer) attachTo(input plan.Node) *attacher {
 // filter applies conditions. Where one is a whole EXISTS or IN, a semi or anti join does that.
 func (a *attacher) filter(conditions []expr.Expr) {
 	nested, plain := partition(conditions, needsJoin)
+	if len(nested) == 0 {
+		a.input = plan.Where(a.input, plain...)
+		return
+	}
 	guarded, plain := partition(plain, expr.CanFail)
 	if len(guarded) > 0 && !expr.CanFail(expr.And(conditions[:slices.IndexFunc(conditions, needsJoin)]...)) {
 		nested = append(nested, guarded...)
@@ -178,6 +186,9 @@ func (a *attacher) scalar(rows plan.Node, e expr.Expr) expr.Expr {
 	for project, ok := top.(*plan.Project); ok; project, ok = top.(*plan.Project) {
 		top, value = project.Input, expr.Substitute(value, plan.Definitions(project.Items))
 	}
+	if local, ok := top.(*plan.Local); ok && graft(a.input, local) != nil && !expr.IsVolatile(value) {
+		return value
+	}
 	aggregate, ok := top.(*plan.Aggregate)
 	if !ok || len(aggregate.Keys) > 0 || expr.IsVolatile(value) {
 		a.input = a.dependentJoin(plan.LeftSingle, a.input, rows, nil)
@@ -200,7 +211,7 @@ func (o *optimizer) twice(n plan.Node) (first, second plan.Node) {
 		return n, plan.Copy(n)
 	}
 	if len(plan.OuterColumns(n)) > 0 {
-		o.refuse("this nesting of correlated subqueries with a LIMIT or an aggregate that depends on the order of rows")
+		o.refuse("this nesting of correlated subqueries with a LIMIT, aggregate or window that depends on the order of rows")
 	}
 	source := &plan.Source{Plan: plan.Copy(n)}
 	return &plan.Shared{Source: source, Columns: n.Output()}, &plan.Shared{Source: source, Columns: plan.Renew(n.Output())}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/planner/plan"
 )
 
@@ -29,9 +30,7 @@ func liftFilters(n plan.Node, outer expr.ColumnSet) (plan.Node, []expr.Expr) {
 		return plan.Where(input, kept...), append(below, lifted...)
 	case *plan.Project:
 		input, lifted := liftFilters(n.Input, outer)
-		given := expr.SetOf(n.Output())
-		hidden := slices.DeleteFunc(expr.ColumnsOf(lifted...).Keep(input.Output()), given.Has)
-		return &plan.Project{Input: input, Items: slices.Concat(n.Items, plan.Pass(hidden))}, lifted
+		return exposing(n, input, lifted), lifted
 	case *plan.Join:
 		if n.Kind == plan.Inner {
 			left, ofLeft := liftFilters(n.Left, outer)
@@ -135,9 +134,78 @@ func (u *unnester) unnest(n plan.Node) (_ plan.Node, bound []*expr.Column) {
 		}
 		return union, bound
 	case *plan.Limit:
-		u.refuse("LIMIT or OFFSET in a correlated subquery")
+		return u.unnestLimit(n)
+	case *plan.Generate:
+		input, bound := u.unnest(n.Input)
+		return u.bind(n, input, bound), bound
+	case *plan.Window:
+		input, bound := u.unnest(n.Input)
+		return plan.MapExprs(u.bind(n, input, bound), func(e expr.Expr) expr.Expr {
+			over := *e.(*expr.Over)
+			over.PartitionBy = append(expr.List(bound), over.PartitionBy...)
+			return &over
+		}), bound
+	case *plan.Recursive:
+		u.refuse("a recursive CTE that reads outer columns")
+		domain, bound := u.domain()
+		return join(plan.Inner, n, domain), bound
 	}
+	// Neither order nor partitions matter here.
 	return u.unnest(n.Inputs()[0])
+}
+
+// unnestLimit numbers the rows for each value of the outer columns.
+func (u *unnester) unnestLimit(n *plan.Limit) (plan.Node, []*expr.Column) {
+	sort := liftSort(n.Input)
+	input, bound := u.unnest(sort.Input)
+	input, number := numbered(input, bound, u.bind(sort, input, bound).(*plan.Sort).Keys)
+	conditions := []expr.Expr{expr.Apply(">", number, expr.Constant(types.Long, n.Offset))}
+	if n.Count != plan.NoLimit {
+		conditions = append(conditions, expr.Apply("<=", number, expr.Constant(types.Long, n.Offset+n.Count)))
+	}
+	return plan.Where(input, conditions...), bound
+}
+
+// liftSort returns n, perhaps with more columns, as a Sort on top. It has no keys if the rows have no order.
+func liftSort(n plan.Node) *plan.Sort {
+	switch n := n.(type) {
+	case *plan.Sort:
+		return n
+	case *plan.Filter:
+		sort := liftSort(n.Input)
+		return &plan.Sort{Input: plan.Where(sort.Input, n.Condition), Keys: sort.Keys}
+	case *plan.Limit:
+		sort := liftSort(n.Input)
+		return &plan.Sort{Input: &plan.Limit{Input: sort, Count: n.Count, Offset: n.Offset}, Keys: sort.Keys}
+	case *plan.Project:
+		sort := liftSort(n.Input)
+		return &plan.Sort{Input: exposing(n, sort.Input, plan.Exprs(sort)), Keys: sort.Keys}
+	}
+	return &plan.Sort{Input: n}
+}
+
+// exposing returns a projection of another input that also passes on what some expressions read of it.
+func exposing(n *plan.Project, input plan.Node, exprs []expr.Expr) plan.Node {
+	hidden := slices.DeleteFunc(expr.ColumnsOf(exprs...).Keep(input.Output()), expr.SetOf(n.Output()).Has)
+	return &plan.Project{Input: input, Items: slices.Concat(n.Items, plan.Pass(hidden))}
+}
+
+// graft puts left in place of the one row beneath a plan that only computes, filters and generates, or returns nil.
+func graft(left, n plan.Node) plan.Node {
+	switch n := n.(type) {
+	case *plan.Local:
+		if n.Rows.Len == 1 && len(n.Columns) == 0 {
+			return left
+		}
+	case *plan.Project, *plan.Filter, *plan.Generate:
+		input := graft(left, n.Inputs()[0])
+		if project, ok := n.(*plan.Project); ok && input != nil {
+			return exposing(project, input, expr.List(left.Output()))
+		} else if input != nil {
+			return plan.MapInputs(n, func(plan.Node) plan.Node { return input })
+		}
+	}
+	return nil
 }
 
 // bindByEqualities spares the domain where a filter equates each outer column with a value of its input.

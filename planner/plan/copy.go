@@ -26,6 +26,16 @@ func (c copier) node(n Node) Node {
 		return &Aggregate{Input: n.Input, Keys: mapSlice(n.Keys, c.named), Calls: mapSlice(n.Calls, c.named)}
 	case *Union:
 		return &Union{Branches: n.Branches, Columns: mapSlice(n.Columns, c.column)}
+	case *Window:
+		return &Window{Input: n.Input, Calls: mapSlice(n.Calls, c.named)}
+	case *Generate:
+		n.Position, n.Element = c.column(n.Position), c.column(n.Element)
+		return n
+	case *Recursive:
+		n.Columns = mapSlice(n.Columns, c.column)
+		return n
+	case *LastLevel:
+		return &LastLevel{Of: n.Of, Columns: mapSlice(n.Columns, c.column)}
 	case *SetOperation:
 		n.Columns = mapSlice(n.Columns, c.column)
 		return n

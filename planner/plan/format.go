@@ -82,7 +82,17 @@ func (p *printer) describe(n Node) string {
 	case *Aggregate:
 		return fmt.Sprintf("Aggregate [%s] %s", p.named(n.Keys), p.named(n.Calls))
 	case *Sort:
-		return "Sort " + strings.Join(mapSlice(n.Keys, p.sortKey), ", ")
+		return "Sort " + when(n.Within, "within partitions ") + p.SortKeys(n.Keys)
+	case *Window:
+		return "Window " + p.named(n.Calls)
+	case *Generate:
+		return fmt.Sprintf("Generate %s%s AS %s, %s", when(n.Outer, "outer "), p.Format(n.List), p.Format(n.Position), p.Format(n.Element))
+	case *Repartition:
+		return when(n.Coalesce, "Coalesce") + when(!n.Coalesce, "Repartition") + when(n.Count > 0, fmt.Sprint(" ", n.Count)) + " " + p.Join(n.Keys, ", ")
+	case *Recursive:
+		return "Recursive " + columns()
+	case *LastLevel:
+		return "Last level " + columns()
 	case *Limit:
 		return "Limit" + when(n.Count != NoLimit, fmt.Sprint(" ", n.Count)) + when(n.Offset != 0, fmt.Sprint(" offset ", n.Offset))
 	case *Union:
@@ -106,11 +116,6 @@ func (p *printer) named(items []Named) string {
 		}
 		return p.Format(item.Expr) + " AS " + p.Format(item.Column)
 	}), ", ")
-}
-
-func (p *printer) sortKey(key expr.SortKey) string {
-	return p.Format(key.Expr) + when(key.Descending, " DESC") +
-		when(key.Descending && key.NullsFirst, " NULLS FIRST") + when(!key.Descending && !key.NullsFirst, " NULLS LAST")
 }
 
 func when(condition bool, text string) string {

@@ -133,8 +133,9 @@ type Aggregate struct {
 
 // Sort orders all rows. Filter, Project and Limit keep that order.
 type Sort struct {
-	Input Node
-	Keys  []expr.SortKey
+	Input  Node
+	Within bool // it only orders each partition
+	Keys   []expr.SortKey
 }
 
 // NoLimit is the Count of a Limit that only skips rows.
@@ -213,7 +214,7 @@ func (n *Aggregate) Map(input nodeMapper, e exprMapper) Node {
 }
 
 func (n *Sort) Map(input nodeMapper, e exprMapper) Node {
-	return &Sort{Input: input(n.Input), Keys: mapSlice(n.Keys, func(key expr.SortKey) expr.SortKey {
+	return &Sort{Input: input(n.Input), Within: n.Within, Keys: mapSlice(n.Keys, func(key expr.SortKey) expr.SortKey {
 		key.Expr = e(key.Expr)
 		return key
 	})}

@@ -63,13 +63,16 @@ func OuterColumns(n Node) expr.ColumnSet {
 }
 
 // Repeatable reports whether a plan is sure to give the same rows each time it runs. It is not
-// with a volatile function, nor with a LIMIT or an aggregate that depends on the order of arrival.
+// with a volatile function, nor with a LIMIT, aggregate or window that depends on the order of arrival.
 func Repeatable(n Node) bool {
 	return !Any(n, func(n Node) bool {
 		_, limited := n.(*Limit)
 		return limited || slices.ContainsFunc(Exprs(n), func(e expr.Expr) bool {
 			call, aggregates := e.(*expr.Aggregation)
-			return expr.IsVolatile(e) || aggregates && call.DependsOnOrder()
+			return expr.IsVolatile(e) || aggregates && call.DependsOnOrder() || expr.Any(e, func(e expr.Expr) bool {
+				over, ok := e.(*expr.Over)
+				return ok && over.Function.DependsOnTies()
+			})
 		})
 	})
 }

@@ -45,8 +45,16 @@ type Ordinal struct {
 // As names an expression.
 type As struct {
 	Node
-	Expr Expr
-	Name string
+	Expr      Expr
+	Name      string
+	MoreNames []string // for the further columns of a generator
+}
+
+// Lambda is a function that a higher-order function takes.
+type Lambda struct {
+	Node
+	Parameters []string
+	Body       Expr
 }
 
 // Call applies a scalar or aggregate function. Operators are calls too, by
@@ -143,3 +151,4 @@ func (*QuantifiedLike) isExpr() {}
 func (*Subquery) isExpr()       {}
 func (*Extract) isExpr()        {}
 func (*GroupingSets) isExpr()   {}
+func (*Lambda) isExpr()         {}

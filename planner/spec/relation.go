@@ -33,8 +33,9 @@ type Files struct {
 // TableFunction calls a function that yields rows, such as range.
 type TableFunction struct {
 	Node
-	Name string // in lower case
-	Args []Expr
+	Name        string // in lower case
+	Args        []Expr
+	View, Outer bool // it is written as LATERAL VIEW [OUTER]
 }
 
 // Values is an inline table. Its columns are col1, col2 and so on, unless the
@@ -55,9 +56,10 @@ type Local struct {
 // within it.
 type Alias struct {
 	Node
-	Input   Relation
-	Name    string   // empty for a subquery with no name
-	Columns []string // new names for all the columns, or nil
+	Input      Relation
+	Name       string   // empty for a subquery with no name
+	Columns    []string // new names for all the columns, or nil
+	MostLevels int      // of a recursive CTE; 0 for the default
 }
 
 // Project computes a select list. If the list holds an aggregate function, the
@@ -100,8 +102,9 @@ type Distinct struct {
 // Sort orders rows. Keys may use columns that a Project or Aggregate beneath left out.
 type Sort struct {
 	Node
-	Input Relation
-	Keys  []SortKey
+	Input  Relation
+	Keys   []SortKey
+	Within bool // order each partition by itself
 }
 
 // SortKey is one term of ORDER BY. Expr may be an Ordinal, or the lone Column "all".
@@ -163,8 +166,9 @@ type SetOperation struct {
 // With defines common table expressions for Input. Each sees those before it.
 type With struct {
 	Node
-	Tables []*Alias
-	Input  Relation
+	Tables    []*Alias
+	Recursive bool // each also sees itself
+	Input     Relation
 }
 
 func (*OneRow) isRelation()        {}

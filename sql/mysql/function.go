@@ -47,24 +47,24 @@ func (l *lowerer) function(e sqlparser.Expr) spec.Expr {
 		l.refuseIf(e.Position != nil || e.Occurrence != nil || e.ReturnOption != nil || e.MatchType != nil, "REGEXP_INSTR with more than two arguments")
 		return call("regexp_instr", l.exprs(e.Expr, e.Pattern)...)
 	case sqlparser.WindowFunc:
-		l.refuse("window functions (OVER)")
+		return l.windowFunction(e)
 	}
 	l.refuse(outline(e))
 	return &spec.Literal{}
 }
 
 func (l *lowerer) aggregate(e sqlparser.AggrFunc) spec.Expr {
-	if window, ok := e.(sqlparser.WindowFunc); ok {
-		l.refuseIf(window.GetOverClause() != nil, "window functions (OVER)")
+	c := call("count", &spec.Star{})
+	if _, ok := e.(*sqlparser.CountStar); !ok {
+		c = call(e.AggrName(), l.exprs(e.GetArgs()...)...)
 	}
-	l.aggregates = true
-	if _, ok := e.(*sqlparser.CountStar); ok {
-		return call("count", &spec.Star{})
-	}
-	c := call(e.AggrName(), l.exprs(e.GetArgs()...)...)
 	if distinctable, ok := e.(sqlparser.DistinctableAggr); ok {
 		c.Distinct = distinctable.IsDistinct()
 	}
+	if window, ok := e.(sqlparser.WindowFunc); ok && window.GetOverClause() != nil {
+		return l.over(c, window.GetOverClause())
+	}
+	l.aggregates = true
 	return c
 }
 

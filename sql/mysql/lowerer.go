@@ -19,8 +19,9 @@ type lowerer struct {
 	*source
 	err           error
 	depth         int
-	limits, withs int  // the clauses lowered
-	aggregates    bool // the current SELECT has called an aggregate function
+	limits, withs int                                       // the clauses lowered
+	aggregates    bool                                      // the current SELECT has called an aggregate function
+	windows       map[string]*sqlparser.WindowSpecification // that it names
 }
 
 func (l *lowerer) fail(err error) {

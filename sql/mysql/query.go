@@ -62,8 +62,9 @@ func (l *lowerer) valuesStatement(rows sqlparser.Values) spec.Relation {
 // optimizer, such as STRAIGHT_JOIN and SQL_NO_CACHE, cannot change the rows.
 func (l *lowerer) selectQuery(q *sqlparser.Select) spec.Relation {
 	l.refuseIf(q.SQLCalcFoundRows, "SQL_CALC_FOUND_ROWS")
-	l.refuseIf(len(q.Windows) > 0, "WINDOW")
 	input := l.from(q.From)
+	defer func(outer map[string]*sqlparser.WindowSpecification) { l.windows = outer }(l.windows)
+	l.windows = namedWindows(q.Windows)
 	if q.Where != nil {
 		input = &spec.Filter{Input: input, Condition: l.expr(q.Where.Expr)}
 	}
@@ -173,8 +174,7 @@ func (l *lowerer) with(with *sqlparser.With, input spec.Relation) spec.Relation 
 		return input
 	}
 	l.withs++
-	l.refuseIf(with.Recursive, "recursive CTEs (WITH RECURSIVE)")
-	lowered := &spec.With{Input: input}
+	lowered := &spec.With{Input: input, Recursive: with.Recursive}
 	for _, cte := range with.CTEs {
 		lowered.Tables = append(lowered.Tables, &spec.Alias{Input: l.query(cte.Subquery), Name: cte.ID.String(), Columns: columnNames(cte.Columns)})
 	}

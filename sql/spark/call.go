@@ -30,9 +30,6 @@ func (p *parser) functionCall(start int, name string) spec.Expr {
 	} else {
 		p.accept("RESPECT", "NULLS")
 	}
-	if p.at("OVER") && !endsItem(p.peek(1)) {
-		p.refuse("window functions (OVER)")
-	}
 	c.At = p.since(start)
 	return c
 }

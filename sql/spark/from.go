@@ -22,13 +22,18 @@ func (p *parser) from() spec.Relation {
 
 func (p *parser) joins(left spec.Relation) spec.Relation {
 	for {
-		p.refuseKeywords("PIVOT")
-		p.refuseKeywords("UNPIVOT")
-		p.refuseKeywords("LATERAL", "VIEW")
-		if !p.atAny("JOIN", "NATURAL", "INNER", "CROSS", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI") {
+		switch {
+		case p.at("PIVOT"):
+			left = p.pivot(left)
+		case p.at("UNPIVOT"):
+			left = p.unpivot(left)
+		case p.at("LATERAL", "VIEW"):
+			left = p.lateralView(left)
+		case p.atAny("JOIN", "NATURAL", "INNER", "CROSS", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI"):
+			left = p.join(left)
+		default:
 			return left
 		}
-		left = p.join(left)
 	}
 }
 
@@ -94,9 +99,7 @@ func (p *parser) tablePrimary() spec.Relation {
 	default:
 		input = p.tableOrFunction()
 	}
-	if p.at("TABLESAMPLE", "(") {
-		p.refuse("TABLESAMPLE")
-	}
+	input = p.sample(input)
 	if alias := p.tableAlias(t.start, input); alias != nil {
 		return alias
 	}

@@ -239,8 +239,6 @@ func (p *parser) postfix(start int, e spec.Expr) spec.Expr {
 			p.refuse("COLLATE")
 		case p.at(":"):
 			p.refuse("VARIANT paths (the : operator)")
-		case p.at("->"):
-			p.refuse("lambda functions")
 		default:
 			return e
 		}

@@ -13,11 +13,12 @@ import (
 // to the end, so rules need no error checks: they run out of input and return
 // a placeholder, which is never nil and is thrown away.
 type parser struct {
-	text   string
-	tokens []token
-	pos    int
-	depth  int
-	err    error
+	text    string
+	tokens  []token
+	pos     int
+	depth   int
+	err     error
+	windows []*spec.Window // of the calls so far
 }
 
 func newParser(text string, options Options) (*parser, error) {

@@ -16,6 +16,12 @@ func (p *parser) primary() spec.Expr {
 	case t.kind == stringToken:
 		text := p.stringValue()
 		return spec.NewString(p.since(t.start), text)
+	case t.key == "(" && p.peek(p.pastParentheses(0)).key == "->" || isIdentifier(t) && p.peek(1).key == "->":
+		lambda := &spec.Lambda{Parameters: p.oneOrSeveral(p.identifier)}
+		p.expect("->")
+		lambda.Body = p.expr()
+		lambda.At = p.since(t.start)
+		return lambda
 	case t.key == "(":
 		return p.parenthesized()
 	case p.accept("*"):
@@ -59,7 +65,7 @@ func (p *parser) reference() spec.Expr {
 		name = append(name, p.identifier())
 	}
 	if p.at("(") {
-		return p.functionCall(start, strings.ToLower(strings.Join(name, ".")))
+		return p.over(start, p.functionCall(start, strings.ToLower(strings.Join(name, "."))))
 	}
 	return &spec.Column{At: p.since(start), Name: name}
 }
@@ -116,7 +122,8 @@ func (p *parser) namedExpr() spec.Expr {
 	e := p.expr()
 	explicit := p.accept("AS")
 	if explicit && p.at("(") {
-		p.refuse("several aliases for one expression, which only generators take")
+		names := p.enclosedList(p.plainIdentifier)
+		return &spec.As{At: p.since(start), Expr: e, Name: names[0], MoreNames: names[1:]}
 	}
 	if !explicit && !p.atColumnAlias() {
 		return e

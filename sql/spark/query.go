@@ -1,8 +1,6 @@
 package spark
 
 import (
-	"strings"
-
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/planner/spec"
 )
@@ -42,35 +40,37 @@ func (p *parser) query() spec.Relation {
 	return p.with(start, tables, p.queryBody())
 }
 
-func (p *parser) with(start int, tables []*spec.Alias, input spec.Relation) spec.Relation {
-	if tables == nil {
+func (p *parser) with(start int, clause *spec.With, input spec.Relation) spec.Relation {
+	if clause == nil {
 		return input
 	}
-	return &spec.With{At: p.since(start), Tables: tables, Input: input}
+	return &spec.With{At: p.since(start), Tables: clause.Tables, Recursive: clause.Recursive, Input: input}
 }
 
 // commonTables reads a WITH clause, if one comes next.
-func (p *parser) commonTables() []*spec.Alias {
+func (p *parser) commonTables() *spec.With {
 	if !p.accept("WITH") {
 		return nil
 	}
-	if p.at("RECURSIVE") && p.peek(1).key != "AS" && p.peek(1).key != "(" {
-		p.refuse("recursive CTEs (WITH RECURSIVE)")
-	}
-	return p.list(func() *spec.Alias {
+	clause := &spec.With{Recursive: p.peek(1).key != "AS" && p.peek(1).key != "(" && p.accept("RECURSIVE")}
+	clause.Tables = p.list(func() *spec.Alias {
 		table := &spec.Alias{At: p.peek(0).span(), Name: p.plainIdentifier()}
 		if p.at("(") && !p.peek(0).opensQuery {
 			table.Columns = p.enclosedList(p.plainIdentifier)
+		}
+		if clause.Recursive && p.accept("MAX", "RECURSION", "LEVEL") {
+			table.MostLevels = p.size()
 		}
 		p.accept("AS")
 		table.Input = p.enclosedQuery()
 		return table
 	})
+	return clause
 }
 
 // queryBody reads a query after its WITH clause.
 func (p *parser) queryBody() spec.Relation {
-	start := p.start()
+	start, windows := p.start(), len(p.windows)
 	query := p.intersection()
 	for p.atAny("UNION", "EXCEPT", "MINUS") {
 		kind := spec.Except
@@ -83,10 +83,8 @@ func (p *parser) queryBody() spec.Relation {
 		keys := p.list(p.sortKey)
 		query = &spec.Sort{At: p.since(start), Input: query, Keys: keys}
 	}
-	p.refuseKeywords("CLUSTER", "BY")
-	p.refuseKeywords("DISTRIBUTE", "BY")
-	p.refuseKeywords("SORT", "BY")
-	p.refuseKeywords("WINDOW")
+	query = p.distribution(start, query)
+	p.windowClause(windows)
 	limit := &spec.Limit{Input: query}
 	if p.accept("LIMIT") && !p.accept("ALL") {
 		limit.Count = p.expr()
@@ -119,8 +117,10 @@ func (p *parser) setOperation(kind spec.SetKind, left spec.Relation, operand fun
 	return &spec.SetOperation{At: at, Kind: kind, All: all, Left: left, Right: operand()}
 }
 
-func (p *parser) sortKey() spec.SortKey {
-	key := spec.SortKey{Expr: spec.OrdinalOr(p.expr()), Descending: p.at("DESC")}
+func (p *parser) sortKey() spec.SortKey { return p.direction(spec.OrdinalOr(p.expr())) }
+
+func (p *parser) direction(e spec.Expr) spec.SortKey {
+	key := spec.SortKey{Expr: e, Descending: p.at("DESC")}
 	p.acceptAny("ASC", "DESC")
 	key.NullsFirst = p.accept("NULLS", "FIRST") || !p.accept("NULLS", "LAST") && !key.Descending
 	return key
@@ -168,8 +168,8 @@ func (p *parser) values() spec.Relation {
 
 // selectQuery reads from SELECT to HAVING. The input is nil unless FROM came first.
 func (p *parser) selectQuery(input spec.Relation) spec.Relation {
-	start := p.next().start
-	p.hint()
+	start, windows := p.next().start, len(p.windows)
+	hinted := p.hints()
 	distinct := false
 	if p.atAny("DISTINCT", "ALL") && !endsItem(p.peek(1)) {
 		distinct = p.next().key == "DISTINCT"
@@ -186,7 +186,9 @@ func (p *parser) selectQuery(input spec.Relation) spec.Relation {
 	default:
 		input = &spec.OneRow{At: at}
 	}
-	p.refuseKeywords("LATERAL", "VIEW")
+	for p.at("LATERAL", "VIEW") {
+		input = p.lateralView(input)
+	}
 	if p.accept("WHERE") {
 		condition := p.expr()
 		input = &spec.Filter{At: condition.Span(), Input: input, Condition: condition}
@@ -204,10 +206,10 @@ func (p *parser) selectQuery(input spec.Relation) spec.Relation {
 		condition := p.expr()
 		query = &spec.Having{At: condition.Span(), Input: query, Condition: condition}
 	}
-	if distinct {
+	if p.windowClause(windows); distinct {
 		query = &spec.Distinct{At: at, Input: query}
 	}
-	return query
+	return hinted(query)
 }
 
 func (p *parser) selectItem() spec.Expr {
@@ -216,20 +218,4 @@ func (p *parser) selectItem() spec.Expr {
 			"Trailing comma detected in SELECT clause. Remove the trailing comma before the FROM clause."))
 	}
 	return p.namedExpr()
-}
-
-// hint passes over advice on join strategy, which Spark is free to ignore too.
-// It refuses the hints that Spark always obeys, since they shape the output's files.
-func (p *parser) hint() {
-	if p.peek(0).kind != hintToken {
-		return
-	}
-	words := strings.FieldsFunc(strings.ToUpper(p.source(p.peek(0))), func(r rune) bool { return wordSize(string(r)) == 0 })
-	for _, word := range words {
-		switch word {
-		case "COALESCE", "REPARTITION", "REPARTITION_BY_RANGE", "REBALANCE":
-			p.refuse("the hint " + word)
-		}
-	}
-	p.next()
 }
