@@ -3,6 +3,7 @@ package planner
 import (
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/gosql/gosql/internal/exec"
 	"github.com/gosql/gosql/internal/expr"
@@ -46,6 +47,10 @@ func (r *run) rows(original plan.Node, d demand) (exec.Rows, error) {
 	if err != nil {
 		return exec.Rows{}, err
 	}
+	// What a volatile function gives a row may depend on the rows before it.
+	if slices.ContainsFunc(plan.Exprs(n), expr.IsVolatile) {
+		d.filters = nil
+	}
 	switch n := n.(type) {
 	case *plan.Scan:
 		return r.scan(n, nil, d), nil
@@ -56,7 +61,7 @@ func (r *run) rows(original plan.Node, d demand) (exec.Rows, error) {
 	case *plan.Shared:
 		return r.shared(n)
 	case *plan.Filter:
-		if scan, ok := n.Input.(*plan.Scan); ok {
+		if scan, ok := n.Input.(*plan.Scan); ok && !expr.IsVolatile(n.Condition) {
 			return r.scan(scan, expr.Conjuncts(n.Condition), d), nil
 		}
 		return r.above(n.Input, d.reading(n.Condition), func(input exec.Rows) (exec.Rows, error) {
@@ -149,7 +154,7 @@ func (r *run) limit(n *plan.Limit, d demand) (exec.Rows, error) {
 		return r.rows(plan.Empty(n.Output()), d)
 	}
 	// A projection gives one row for each, so it can wait for the few that are left.
-	if project, ok := n.Input.(*plan.Project); ok {
+	if project, ok := n.Input.(*plan.Project); ok && !slices.ContainsFunc(plan.Exprs(project), expr.IsVolatile) {
 		limited := &plan.Limit{Input: project.Input, Count: n.Count, Offset: n.Offset}
 		return r.rows(&plan.Project{Input: limited, Items: project.Items}, demand{columns: d.columns})
 	}

@@ -84,7 +84,8 @@ type partialGroups struct {
 	flattener     vector.Flattener
 }
 
-func (p *partialGroups) write(_ int, batch *vector.Batch) error {
+func (p *partialGroups) write(partition int, batch *vector.Batch) error {
+	p.values.Partition = partition
 	values, err := p.values.Eval(batch)
 	if err != nil {
 		return err

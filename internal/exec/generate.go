@@ -16,7 +16,7 @@ func (q *Query) Generate(input Rows, list expr.Expr, outer bool, kept []*expr.Co
 
 type generate struct{ outer bool }
 
-func (g generate) start() (processor, error) { return (&generator{generate: g}).process, nil }
+func (g generate) start(*int) (processor, error) { return (&generator{generate: g}).process, nil }
 
 type generator struct {
 	generate

@@ -154,7 +154,7 @@ func (b broadcastJoin) newProber() (*prober, error) {
 	return p, err
 }
 
-func (b broadcastJoin) start() (processor, error) {
+func (b broadcastJoin) start(*int) (processor, error) {
 	p, err := b.newProber()
 	return p.probe, err
 }

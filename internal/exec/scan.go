@@ -19,7 +19,7 @@ type Scan struct {
 	Fields  []int          // for each column, its place in the table's schema
 	Splits  []int
 
-	Conditions []expr.Expr
+	Conditions []expr.Expr // none of them volatile
 	KeyFilters []KeyFilter
 	Output     []*expr.Column
 }
@@ -52,11 +52,12 @@ func (s *Scan) PreferredLocations(partition int) []string {
 func (s *Scan) Open(task *rdd.Task) (reader, error) { return s.open(task.Context()) }
 
 func (s *Scan) open(ctx context.Context) (*scanReader, error) {
-	tests, err := s.compileTests()
-	if err != nil {
+	r := &scanReader{scan: s, ctx: ctx, output: positionsOf(s.Output, s.Columns)}
+	var err error
+	if r.tests, err = s.compileTests(); err != nil {
 		return nil, err
 	}
-	r := &scanReader{scan: s, ctx: ctx, tests: tests, output: positionsOf(s.Output, s.Columns), scanner: s.Table.Open(ctx)}
+	r.scanner = s.Table.Open(ctx)
 	r.columns = make([]scanColumn, len(s.Columns))
 	r.out.Columns = make([]*vector.Vector, len(s.Output))
 	r.schedule()

@@ -25,7 +25,7 @@ type scanTest struct {
 func (s *Scan) compileTests() (tests []*scanTest, err error) {
 	newTest := func(e expr.Expr) (*scanTest, []*expr.Column) {
 		columns := expr.ColumnsOf(e).Sorted()
-		test := &scanTest{columns: positionsOf(columns, s.Columns), inOrder: expr.CanFail(e) || expr.IsVolatile(e)}
+		test := &scanTest{columns: positionsOf(columns, s.Columns), inOrder: expr.CanFail(e)}
 		test.input.Columns = make([]*vector.Vector, len(columns))
 		tests = append(tests, test)
 		return test, columns
@@ -61,7 +61,7 @@ func (s *Scan) compileTests() (tests []*scanTest, err error) {
 func mergeByColumn(conditions []expr.Expr) (merged []expr.Expr) {
 	places := map[expr.ID]int{}
 	for _, condition := range conditions {
-		if columns := expr.ColumnsOf(condition).Sorted(); len(columns) == 1 && !expr.CanFail(condition) && !expr.IsVolatile(condition) {
+		if columns := expr.ColumnsOf(condition).Sorted(); len(columns) == 1 && !expr.CanFail(condition) {
 			if place, known := places[columns[0].ID]; known {
 				merged[place] = expr.And(append(slices.Clip(expr.Conjuncts(merged[place])), condition)...)
 				continue

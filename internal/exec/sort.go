@@ -59,7 +59,7 @@ type sampler struct {
 	rowsPerByte float64
 }
 
-func (s sampler) start() (processor, error) {
+func (s sampler) start(*int) (processor, error) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var picked vector.Batch
 	return func(block *vector.Batch, emit emitter) error {
@@ -129,7 +129,7 @@ type sorting struct {
 	limit    int
 }
 
-func (s sorting) start() (processor, error) {
+func (s sorting) start(*int) (processor, error) {
 	sorter := sorter{ordering: s.ordering}
 	var out vector.Batch
 	return func(all *vector.Batch, emit emitter) error {

@@ -9,7 +9,10 @@ import (
 )
 
 // operator turns each batch into any number of others. It is plain data.
-type operator interface{ start() (processor, error) }
+type operator interface {
+	// start gets where its task keeps the number of the partition at hand.
+	start(partition *int) (processor, error)
+}
 
 // processor is an operator at work in one task.
 type processor func(batch *vector.Batch, emit emitter) error
@@ -27,21 +30,23 @@ func (t *transformed) NumPartitions() int             { return t.input.NumPartit
 func (t *transformed) Dependencies() []rdd.Dependency { return []rdd.Dependency{t.input.Narrow()} }
 
 func (t *transformed) Open(task *rdd.Task) (reader, error) {
-	process, err := t.op.start()
-	if err != nil {
-		return nil, err
+	r := &transformReader{task: task}
+	var err error
+	if r.process, err = t.op.start(&r.partition); err == nil {
+		r.reader, err = t.input.Open(task)
 	}
-	input, err := t.input.Open(task)
-	return &transformReader{reader: input, task: task, process: process}, err
+	return r, err
 }
 
 type transformReader struct {
 	reader
-	task    *rdd.Task
-	process processor
+	task      *rdd.Task
+	process   processor
+	partition int
 }
 
 func (r *transformReader) Compute(partition int, emit func([]*vector.Batch) error) error {
+	r.partition = partition
 	next, ctx := one(emit), r.task.Context()
 	return r.reader.Compute(partition, each(func(batch *vector.Batch) error {
 		// A filter may keep a task from its sink for long.
@@ -62,10 +67,11 @@ type filter struct {
 	condition     expr.Expr
 }
 
-func (f *filter) start() (processor, error) {
+func (f *filter) start(partition *int) (processor, error) {
 	predicate, err := expr.CompilePredicate(f.input, f.condition)
 	output := newAssembler(f.output, f.input, nil)
 	return func(batch *vector.Batch, emit emitter) error {
+		predicate.Partition = *partition
 		rows, err := predicate.Select(batch)
 		if err != nil || len(rows) == 0 {
 			return err
@@ -106,7 +112,7 @@ type project struct {
 	lists [][]expr.Expr
 }
 
-func (p *project) start() (_ processor, err error) {
+func (p *project) start(partition *int) (_ processor, err error) {
 	projections := make([]*expr.Projection, len(p.lists))
 	for i, list := range p.lists {
 		if projections[i], err = expr.Compile(p.input, list); err != nil {
@@ -115,6 +121,7 @@ func (p *project) start() (_ processor, err error) {
 	}
 	return func(batch *vector.Batch, emit emitter) error {
 		for _, projection := range projections {
+			projection.Partition = *partition
 			projected, err := projection.Eval(batch)
 			if err == nil {
 				err = emit(projected)

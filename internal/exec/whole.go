@@ -11,7 +11,7 @@ import (
 type wholePartitions struct {
 	blocks  *batches
 	columns []types.Type
-	op      operator
+	op      operator // it is not told the partition
 	// oddAsTheyCome spares memory for the odd partitions, which the operator can take a block at a time.
 	oddAsTheyCome bool
 }
@@ -21,7 +21,7 @@ func (w *wholePartitions) NumPartitions() int { return w.blocks.NumPartitions() 
 func (w *wholePartitions) Dependencies() []rdd.Dependency { return []rdd.Dependency{w.blocks.Narrow()} }
 
 func (w *wholePartitions) Open(task *rdd.Task) (reader, error) {
-	process, err := w.op.start()
+	process, err := w.op.start(nil)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ type windowing struct {
 	inputs        []int // how many each call has
 }
 
-func (w *windowing) start() (processor, error) {
+func (w *windowing) start(*int) (processor, error) {
 	sorter := sorter{ordering: w.ordering}
 	var sorted vector.Batch
 	return func(all *vector.Batch, emit emitter) error {

@@ -50,7 +50,7 @@ func (c compiler) compileCall(e *Call) (evaluator, error) {
 		return nil, err
 	}
 	declaration := e.Declaration()
-	kernel, err := declaration.Kernel(function.Site{Call: e.Function, Constant: constantArgument(e.Args)})
+	kernel, err := declaration.Kernel(function.Site{Call: e.Function, Constant: constantArgument(e.Args), Partition: func() int { return *c.partition }})
 	return &kernelCall{
 		call: e.Function, kernel: kernel, seesNulls: declaration.SeesNulls,
 		args: args, values: make([]*vector.Vector, len(args)), scratch: make([]vector.Vector, len(args)),

@@ -21,6 +21,9 @@ type evaluator interface {
 
 // Projection computes several expressions. It belongs to one goroutine.
 type Projection struct {
+	// Partition is where the next batch comes from, for functions such as rand.
+	Partition int
+
 	items []evaluator
 	turn  *int
 	out   vector.Batch
@@ -28,10 +31,12 @@ type Projection struct {
 
 // Compile prepares expressions for batches of the given columns.
 func Compile(input []*Column, exprs []Expr) (*Projection, error) {
-	c := newCompiler(input)
-	c.shared, c.turn = map[uint64][]*sharedResult{}, new(int)
-	items, err := c.compileAll(exprs)
-	return &Projection{items: items, turn: c.turn, out: vector.Batch{Columns: make([]*vector.Vector, len(exprs))}}, err
+	p := &Projection{turn: new(int), out: vector.Batch{Columns: make([]*vector.Vector, len(exprs))}}
+	c := newCompiler(input, &p.Partition)
+	c.shared, c.turn = map[uint64][]*sharedResult{}, p.turn
+	var err error
+	p.items, err = c.compileAll(exprs)
+	return p, err
 }
 
 // Eval returns a column for each expression, valid until the next call and while the input is.
@@ -55,7 +60,7 @@ func Evaluate(e Expr) (*vector.Vector, error) {
 	if Any(e, variesInLoops) || len(Variables(e)) > 0 {
 		return nil, nil
 	}
-	compiled, err := newCompiler(nil).compile(e)
+	compiled, err := newCompiler(nil, nil).compile(e)
 	if err != nil {
 		return nil, err
 	}
@@ -103,12 +108,13 @@ type compiler struct {
 	// sources caches soleColumn. It is nil within an expression that is computed for each dictionary entry.
 	sources map[Expr]*Column
 	// shared holds the results that other expressions can reuse. It is nil where only some rows are computed.
-	shared map[uint64][]*sharedResult
-	turn   *int
+	shared    map[uint64][]*sharedResult
+	turn      *int
+	partition *int
 }
 
-func newCompiler(input []*Column) compiler {
-	return compiler{positions: Positions(input), sources: map[Expr]*Column{}}
+func newCompiler(input []*Column, partition *int) compiler {
+	return compiler{positions: Positions(input), sources: map[Expr]*Column{}, partition: partition}
 }
 
 // conditional returns a compiler for expressions that see only some of the rows.

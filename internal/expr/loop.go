@@ -36,7 +36,7 @@ func (c compiler) compileLoop(e *Loop) (_ evaluator, err error) {
 		return nil, err
 	}
 	l.list, l.initial, l.captures = outside[0], outside[1], outside[2:]
-	l.body, err = newCompiler(columns).compile(e.Body)
+	l.body, err = newCompiler(columns, c.partition).compile(e.Body)
 	return l, err
 }
 

@@ -13,12 +13,19 @@ type selector interface {
 }
 
 // Predicate selects rows by a condition. It belongs to one goroutine.
-type Predicate struct{ root selector }
+type Predicate struct {
+	// Partition is where the next batch comes from, for functions such as rand.
+	Partition int
+
+	root selector
+}
 
 // CompilePredicate prepares a condition for batches of the given columns.
 func CompilePredicate(input []*Column, condition Expr) (*Predicate, error) {
-	root, err := newCompiler(input).compileSelector(condition)
-	return &Predicate{root}, err
+	p := &Predicate{}
+	var err error
+	p.root, err = newCompiler(input, &p.Partition).compileSelector(condition)
+	return p, err
 }
 
 // Select returns the rows for which the condition is true, valid until the next call. The input has at least one row.

@@ -38,6 +38,8 @@ type Site struct {
 	Constant func(i int) *vector.Vector
 	// Literal reports whether argument i is written as a literal. Only Resolve may ask.
 	Literal func(i int) bool
+	// Partition returns the number of the partition at hand. Only a volatile kernel may ask, as it runs.
+	Partition func() int
 }
 
 // Kernel computes out from flat vectors of out's length. It receives out reset
