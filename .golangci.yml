@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [integration]
 linters:
   default: standard
   enable: [copyloopvar, depguard, errorlint, gocritic, intrange, misspell, modernize, nilerr, nolintlint, revive, unconvert, unparam, usetesting]
@@ -68,7 +70,7 @@ linters:
             &exec {pkg: github.com/gosql/gosql/internal/exec},
             {pkg: github.com/gosql/gosql/storage/format}, {pkg: github.com/gosql/gosql/storage/parquet}]
         storage-and-scheduler:
-          files: ["**/storage/**", "**/internal/{scheduler,remote}/*.go", "!$test"]
+          files: ["**/storage/**", "**/internal/{scheduler,remote}/*.go", "!$test", "!**/storagetest/*.go"]
           deny: [*shell, *output, *session, *dataframe, *engine, *planner, *sql, *catalog, *function, *expr, *exec,
             &rdd {pkg: github.com/gosql/gosql/rdd}]
         values:

@@ -9,6 +9,9 @@ import (
 
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/scheduler"
+	"github.com/gosql/gosql/storage"
+	_ "github.com/gosql/gosql/storage/hdfs" // for hdfs://
+	_ "github.com/gosql/gosql/storage/s3"   // for s3:// and s3a://
 )
 
 // ErrStopped is the error of jobs that run during or after Context.Stop.
@@ -26,7 +29,8 @@ type Context struct {
 }
 
 // NewContext starts an application. It reads spark.master, spark.app.name,
-// spark.driver.memory, spark.local.dir and spark.default.parallelism.
+// spark.driver.memory, spark.local.dir and spark.default.parallelism. Settings
+// that begin with spark.hadoop. configure the file systems of the whole process.
 func NewContext(conf map[string]string) (*Context, error) {
 	c := &Context{conf: map[string]string{confMaster: "local[*]", confAppName: "gosql"}, appID: newAppID()}
 	maps.Copy(c.conf, conf)
@@ -45,6 +49,7 @@ func NewContext(conf map[string]string) (*Context, error) {
 	if c.scheduler, err = scheduler.New(master); err != nil {
 		return nil, err
 	}
+	storage.Configure(c.conf)
 	c.lifetime, c.endLifetime = context.WithCancelCause(context.Background())
 	return c, nil
 }

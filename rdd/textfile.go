@@ -17,7 +17,7 @@ func (c *Context) TextFile(paths string, minPartitions ...int) *RDD[string] {
 	if err != nil {
 		return failed[string](c, err)
 	}
-	source := &textFile{}
+	source := &textFile{lifetime: c.lifetime}
 	source.list = sync.OnceValue(func() error {
 		files, err := storage.ListInput(c.lifetime, paths)
 		if err == nil {
@@ -29,8 +29,17 @@ func (c *Context) TextFile(paths string, minPartitions ...int) *RDD[string] {
 }
 
 type textFile struct {
-	splits []storage.Split
-	list   func() error `codec:"-"` // sets splits, before the source travels
+	splits   []storage.Split
+	list     func() error    `codec:"-"` // sets splits, before the source travels
+	lifetime context.Context `codec:"-"`
+}
+
+func (s *textFile) PreferredLocations(partition int) []string {
+	if partition >= s.NumPartitions() {
+		return nil
+	}
+	split := s.splits[partition]
+	return storage.Hosts(s.lifetime, split.File, split.Start, split.End)
 }
 
 func (s *textFile) check() error             { return s.list() }

@@ -74,13 +74,13 @@ func Resolve(path string) (FileSystem, string, error) {
 	if path == "" {
 		return nil, "", sqlerr.New("INVALID_EMPTY_LOCATION", "The path is empty.")
 	}
-	switch scheme := schemeOf(path); strings.ToLower(scheme) {
+	switch strings.ToLower(schemeOf(path)) {
 	case "":
 		return resolveLocal(path)
 	case "file":
 		return resolveFileURL(path)
 	default:
-		return nil, "", sqlerr.Unsupported("the %s:// file system, as in %s", scheme, path)
+		return resolveRemote(path)
 	}
 }
 

@@ -52,7 +52,7 @@ func TestListing(t *testing.T) {
 		"d/_SUCCESS": "error: are hidden", "none": "error: PATH_NOT_FOUND", "d/z*": "error: PATH_NOT_FOUND",
 		"d/a1/x": "error: PATH_NOT_FOUND", "d/{a": "error: bad glob", "d/[a": "error: bad glob", "": "error: is empty",
 		strings.Repeat("{a,b}", 30): "error: more than 10000", "file://host/x": "error: names the host",
-		"hdfs:///x": "error: not support the hdfs://", "s3a://bucket/x": "error: not support the s3a://",
+		"abfs://x/x": "error: not support the abfs://", "gs://bucket/x": "error: not support the gs://",
 	} {
 		check(pattern, describe(ListInput(t.Context(), pattern)), want)
 	}
