@@ -1,6 +1,9 @@
 package randomsql
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 func (*generator) columns(of []column, k kind) (names []string) {
 	for _, c := range of {
@@ -67,7 +70,7 @@ func (g *generator) value(s scope, k kind) string {
 		return g.column(s.all(), k)
 	case 5:
 		if k == integer {
-			return "CAST(" + g.condition(s, 1) + " AS INT)"
+			return "CAST(" + g.plainCondition(s) + " AS INT)"
 		}
 	}
 	return g.column(s.own, k)
@@ -111,4 +114,44 @@ func (g *generator) condition(s scope, depth int) string {
 		return fmt.Sprintf("(%s %sLIKE %s)", g.value(s, text), not, g.pick("'a%'", "'%e'", "'%lo%re%'", "'_nt'"))
 	}
 	return fmt.Sprintf("(%s %s %s)", g.value(s, k), g.comparison(), g.pick(g.literal(k), g.column(s.all(), k)))
+}
+
+func (g *generator) direction() string {
+	return g.pick(" ASC", " DESC") + g.pick(" NULLS FIRST", " NULLS LAST")
+}
+
+// window returns a window function. One that tells ties apart is only used on a table, and orders by its id too.
+func (g *generator) window(own []column, k kind) string {
+	var partition, frame string
+	if !g.oneIn(3) {
+		partition = "PARTITION BY " + g.column(own, g.kind())
+	}
+	order := []string{g.column(own, integer) + g.direction()}
+	call, _, _ := strings.Cut(strings.Replace(g.aggregate(own, k), "DISTINCT ", "", 1), " FILTER")
+	bounds := g.pick("UNBOUNDED PRECEDING AND 1 PRECEDING", "2 PRECEDING AND 1 FOLLOWING", "CURRENT ROW AND UNBOUNDED FOLLOWING", "1 FOLLOWING AND 3 FOLLOWING")
+	switch choice := g.IntN(7); {
+	case choice == 0:
+		return fmt.Sprintf("%s OVER (%s)", call, partition)
+	case choice == 1 && k == integer:
+		call = g.pick("rank()", "dense_rank()")
+	case choice == 2:
+		frame = "RANGE BETWEEN " + g.pick("2 PRECEDING AND 1 FOLLOWING", "CURRENT ROW AND UNBOUNDED FOLLOWING", "3 PRECEDING AND CURRENT ROW")
+	case choice >= 3 && choice <= 5 && len(own) == len(tableColumns) && strings.HasSuffix(own[0].name, ".id"):
+		order, frame = append(order, own[0].name), "ROWS BETWEEN "+bounds
+		if value := g.column(own, k); choice == 4 {
+			call, frame = fmt.Sprintf("%s(%s, %d, %s)", g.pick("lag", "lead"), value, g.IntN(3), g.pick("NULL", g.literal(k))), ""
+		} else if choice == 5 && k == integer {
+			call, frame = g.pick("row_number()", "ntile(4)"), ""
+		} else if choice == 5 {
+			call = "nth_value(" + value + ", 2)"
+		}
+	}
+	return fmt.Sprintf("%s OVER (%s ORDER BY %s %s)", call, partition, strings.Join(order, ", "), frame)
+}
+
+// plainCondition has no subquery, since Spark makes IN false where DuckDB makes it NULL.
+func (g *generator) plainCondition(s scope) string {
+	defer func(budget int) { g.budget = budget }(g.budget)
+	g.budget = 0
+	return g.condition(s, 1)
 }

@@ -1,7 +1,7 @@
 // Package randomsql makes up queries for tests that compare two ways of running them.
 //
 // The queries raise no error, have one right set of rows, and mean the same in
-// Spark SQL and DuckDB. They nest joins, subqueries and aggregations at random,
+// Spark SQL and DuckDB. They nest joins, subqueries, windows and aggregations at random,
 // over small tables with many NULLs and duplicates.
 package randomsql
 
@@ -93,12 +93,12 @@ func (g *generator) query(outer []column, kinds []kind) (string, []column) {
 	query, columns := g.selection(outer, kinds)
 	if g.spend(8) {
 		other, _ := g.selection(outer, kinds)
-		query = fmt.Sprintf("%s %s %s", query, g.pick("UNION ALL", "UNION ALL", "UNION", "INTERSECT", "EXCEPT"), other)
+		query = fmt.Sprintf("%s %s %s", query, g.pick("UNION ALL", "UNION ALL", "UNION", "INTERSECT", "EXCEPT", "INTERSECT ALL", "EXCEPT ALL"), other)
 	}
-	if outer == nil && g.oneIn(5) {
+	if g.oneIn(6) {
 		var keys []string
 		for _, i := range g.Perm(len(kinds)) {
-			keys = append(keys, fmt.Sprint(i+1, g.pick(" ASC", " DESC"), g.pick(" NULLS FIRST", " NULLS LAST")))
+			keys = append(keys, fmt.Sprint(i+1, g.direction()))
 		}
 		query += fmt.Sprintf(" ORDER BY %s LIMIT %d OFFSET %d", strings.Join(keys, ", "), g.IntN(20), g.pick(0, 0, 3))
 	}
@@ -113,6 +113,8 @@ func (g *generator) selection(outer []column, kinds []kind) (string, []column) {
 	for i, k := range kinds {
 		var item string
 		switch {
+		case !grouped && g.oneIn(6):
+			item = g.window(s.own, k)
 		case !grouped:
 			item = g.value(s, k)
 		case g.oneIn(2) && len(g.columns(s.own, k)) > 0:
@@ -138,13 +140,17 @@ func (g *generator) from(outer []column) (string, scope) {
 	from, own := g.relation(outer)
 	for joins := 0; joins < 3 && g.spend(2); joins++ {
 		kind := g.pick("JOIN", "JOIN", "JOIN", "LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN")
-		right, columns := g.relation(nil)
+		var visible []column
+		if kind != "RIGHT JOIN" && kind != "FULL JOIN" && g.oneIn(4) {
+			visible = own
+		}
+		right, columns := g.relation(visible)
+		if visible != nil && strings.HasPrefix(right, "(") {
+			kind += " LATERAL"
+		}
 		condition := g.link(own, columns)
 		if g.oneIn(3) {
-			budget := g.budget
-			g.budget = 0
-			condition += " AND " + g.condition(scope{own: slices.Concat(own, columns)}, 1)
-			g.budget = budget
+			condition += " AND " + g.plainCondition(scope{own: slices.Concat(own, columns)})
 		}
 		from, own = fmt.Sprintf("%s %s %s ON %s", from, kind, right, condition), slices.Concat(own, columns)
 	}

@@ -192,7 +192,7 @@ func (r *resolver) above(e spec.Expr) (expr.Expr, error) {
 	if err != nil {
 		return nil, sqlerr.Place(err, r.at(e))
 	}
-	for _, column := range freeColumns(resolved).Sorted() {
+	for _, column := range plan.FreeColumns(resolved).Sorted() {
 		if b.group.outputs.Has(column) {
 			b.pass(column)
 		}

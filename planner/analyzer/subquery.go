@@ -1,7 +1,6 @@
 package analyzer
 
 import (
-	"maps"
 	"strings"
 
 	"github.com/gosql/gosql/internal/expr"
@@ -104,15 +103,4 @@ func mapPlanColumns(n plan.Node, replace func(*expr.Column) expr.Expr) plan.Node
 	return n.Map(
 		func(input plan.Node) plan.Node { return mapPlanColumns(input, replace) },
 		func(e expr.Expr) expr.Expr { return mapColumns(e, replace) })
-}
-
-// freeColumns returns the columns that e reads and none of its subqueries defines.
-func freeColumns(e expr.Expr) expr.ColumnSet {
-	columns := expr.ColumnsOf(e)
-	for part := range expr.Walk(e) {
-		if s, ok := part.(*plan.Subquery); ok {
-			maps.Copy(columns, plan.OuterColumns(s.Plan))
-		}
-	}
-	return columns
 }

@@ -47,13 +47,17 @@ func negate(e expr.Expr) expr.Expr {
 	case negations[call.Function.Name] != "":
 		return expr.Apply(negations[call.Function.Name], call.Args...)
 	case call.Function.Name == "or":
-		terms := slices.Clone(call.Args)
-		for i, term := range terms {
-			terms[i] = negate(term)
-		}
-		return expr.And(terms...)
+		return expr.And(negateAll(call.Args)...)
 	}
 	return expr.Apply("not", e)
+}
+
+func negateAll(terms []expr.Expr) []expr.Expr {
+	terms = slices.Clone(terms)
+	for i, term := range terms {
+		terms[i] = negate(term)
+	}
+	return terms
 }
 
 // factorOut turns (a AND b) OR (a AND c) into a AND (b OR c), so that a can become a join's key.

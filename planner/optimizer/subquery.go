@@ -53,20 +53,24 @@ func (o *optimizer) decorrelateJoin(n *plan.Join) plan.Node {
 	}
 	// Each subquery becomes a column of the side that it reads.
 	left, right := o.attachTo(n.Left), o.attachTo(n.Right)
-	condition := expr.Rewrite(n.Condition, func(e expr.Expr) expr.Expr {
-		s, ok := e.(*plan.Subquery)
-		if !ok {
-			return e
-		}
-		read := plan.OuterColumns(s.Plan).Add(s.Operands...)
-		if len(read.Keep(right.input.Output())) == 0 {
-			return left.value(s)
-		}
-		if len(read.Keep(left.input.Output())) > 0 {
+	var attach func(e expr.Expr) expr.Expr
+	attach = func(e expr.Expr) expr.Expr {
+		read := plan.FreeColumns(e)
+		switch _, isSubquery := e.(*plan.Subquery); {
+		case len(read.Keep(n.Right.Output())) == 0:
+			return left.value(e)
+		case len(read.Keep(n.Left.Output())) == 0:
+			return right.value(e)
+		case isSubquery:
 			o.refuse("a subquery that reads both sides of an outer, semi or anti join in its condition")
+			return right.value(e)
 		}
-		return right.value(s)
-	})
+		if args := expr.ArgsOf(e, "not"); args != nil && expr.ArgsOf(args[0], "and") != nil {
+			e = expr.Or(negateAll(args[0].Children())...)
+		}
+		return expr.MapChildren(e, attach)
+	}
+	condition := attach(n.Condition)
 	return join(n.Kind, left.input, right.input, condition)
 }
 
@@ -112,24 +116,36 @@ func (a *attacher) filter(conditions []expr.Expr) {
 }
 
 // value returns e in terms of the input's columns, to which it adds.
+//
+// As in Spark, IN and NOT IN are false where the standard has NULL. Once each NOT has moved
+// down to its IN, no filter can tell the difference.
 func (a *attacher) value(e expr.Expr) expr.Expr {
-	return expr.Rewrite(e, func(e expr.Expr) expr.Expr {
-		s, ok := e.(*plan.Subquery)
-		if !ok || !needsJoin(s) {
-			return e
+	if args := expr.ArgsOf(e, "not"); args != nil && needsJoin(e) {
+		if terms := expr.ArgsOf(args[0], "and"); terms != nil {
+			return a.value(expr.Or(negateAll(terms)...))
 		}
-		if a.values[s.Plan] == nil {
-			switch s.Kind {
-			case plan.Scalar:
-				a.values[s.Plan] = a.scalar(s.Plan, s.Plan.Output()[0])
-			case plan.Exists:
-				a.values[s.Plan] = a.mark(s.Plan)
-			case plan.In:
-				a.values[s.Plan] = a.in(s)
-			}
+		if s, ok := args[0].(*plan.Subquery); ok && s.Kind == plan.In {
+			return expr.Apply("not", a.attach(s, a.mightEqual))
 		}
-		return a.values[s.Plan]
+	}
+	s, ok := e.(*plan.Subquery)
+	if !ok || !needsJoin(s) {
+		return expr.MapChildren(e, a.value)
+	}
+	return a.attach(s, func(s *plan.Subquery) expr.Expr {
+		if s.Kind == plan.Scalar {
+			return a.scalar(s.Plan, s.Plan.Output()[0])
+		}
+		return a.mark(s.Plan, equate("=", s.Operands, s.Plan.Output())...)
 	})
+}
+
+// attach joins a subquery once, however often it is written.
+func (a *attacher) attach(s *plan.Subquery, join func(*plan.Subquery) expr.Expr) expr.Expr {
+	if a.values[s.Plan] == nil {
+		a.values[s.Plan] = join(expr.MapChildren(s, a.value).(*plan.Subquery))
+	}
+	return a.values[s.Plan]
 }
 
 func (a *attacher) existenceJoin(kind plan.JoinKind, rows plan.Node, conditions []expr.Expr) *plan.Join {
@@ -161,23 +177,20 @@ func (a *attacher) mayBeUnknown(s *plan.Subquery) bool {
 	return false
 }
 
-// in is true if a row equals the operands, and otherwise NULL if one might but for its NULLs or theirs.
-func (a *attacher) in(s *plan.Subquery) expr.Expr {
-	if !a.mayBeUnknown(s) {
-		return a.mark(s.Plan, equate("=", s.Operands, s.Plan.Output())...)
+// mightEqual reports whether a row of an IN subquery equals the operands, or might but for its NULLs or theirs.
+func (a *attacher) mightEqual(s *plan.Subquery) expr.Expr {
+	equal := expr.And(equate("=", s.Operands, s.Plan.Output())...)
+	switch {
+	case !a.mayBeUnknown(s):
+		return a.mark(s.Plan, equal)
+	case len(s.Operands) > 1 || !plan.Repeatable(s.Plan) && len(plan.OuterColumns(s.Plan)) > 0:
+		return a.mark(s.Plan, expr.Apply("coalesce", equal, expr.Bool(true)))
 	}
+	// A hash table finds the equal rows. The greatest of the NULL tests is NULL without rows, and true if one is NULL.
 	rows, again := a.twice(s.Plan)
-	found := a.mark(rows, equate("=", s.Operands, rows.Output())...)
-	var unknown expr.Expr
-	if len(s.Operands) == 1 {
-		// The greatest is NULL without rows, and true if one is NULL.
-		hasNull := plan.Define("has_null", expr.ApplyAggregate("max", expr.Apply("isnull", again.Output()[0])))
-		state := a.value(&plan.Subquery{Kind: plan.Scalar, Plan: &plan.Aggregate{Input: again, Calls: []plan.Named{hasNull}}})
-		unknown = expr.And(expr.Apply("isnotnull", state), expr.Or(state, expr.Apply("isnull", s.Operands[0])))
-	} else {
-		unknown = a.mark(again, expr.Apply("isnull", expr.And(equate("=", s.Operands, again.Output())...)))
-	}
-	return expr.Or(found, expr.And(unknown, expr.Null(types.Boolean)))
+	hasNull := plan.Define("has_null", expr.ApplyAggregate("max", expr.Apply("isnull", again.Output()[0])))
+	state := a.value(&plan.Subquery{Kind: plan.Scalar, Plan: &plan.Aggregate{Input: again, Calls: []plan.Named{hasNull}}})
+	return expr.Or(a.mark(rows, equal), expr.And(expr.Apply("isnotnull", state), expr.Or(state, expr.Apply("isnull", s.Operands[0]))))
 }
 
 // scalar returns the value of e on the only row of a subquery, or NULL if it has none.

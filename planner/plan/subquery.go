@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"maps"
+
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/types"
 )
@@ -61,4 +63,15 @@ func MapSubqueryPlans(e expr.Expr, replace func(Node) Node) expr.Expr {
 		}
 		return &Subquery{Kind: s.Kind, Plan: replaced[s.Plan], Operands: s.Operands}
 	})
+}
+
+// FreeColumns returns the columns that e reads and none of its subqueries defines.
+func FreeColumns(e expr.Expr) expr.ColumnSet {
+	columns := expr.ColumnsOf(e)
+	for part := range expr.Walk(e) {
+		if s, ok := part.(*Subquery); ok {
+			maps.Copy(columns, OuterColumns(s.Plan))
+		}
+	}
+	return columns
 }
