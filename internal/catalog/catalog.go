@@ -1,13 +1,11 @@
-// Package catalog knows what the names in FROM stand for: views, and the formats
-// in which files can be read. Names match in any case.
+// Package catalog knows what the names in FROM stand for: tables, views, and the
+// formats in which files can be read. Names match in any case.
 //
-// A view is temporary, with a name of one part, or belongs to the one database,
-// "default". Both kinds are held in memory, as in Spark without a metastore.
-// A Catalog is safe for concurrent use.
+// Temporary views belong to a session's Catalog. All else lasts, in a Warehouse.
+// Both are safe for concurrent use.
 package catalog
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -18,6 +16,13 @@ import (
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/planner/spec"
 	"github.com/gosql/gosql/storage/format"
+)
+
+const (
+	catalogName     = "spark_catalog"
+	defaultDatabase = "default"
+	// GlobalDatabase qualifies the global temporary views.
+	GlobalDatabase = "global_temp"
 )
 
 // Entry is a table or a view. It never changes. Either Table or View is set.
@@ -31,129 +36,191 @@ type Entry struct {
 	Qualified map[string]spec.Name
 }
 
-// IsTemporary reports whether e belongs to no database.
-func (e *Entry) IsTemporary() bool { return len(e.Name) == 1 }
+// IsTemporary reports whether e ends with the session.
+func (e *Entry) IsTemporary() bool { return len(e.Name) < 3 }
 
-// Column is a column of a view, as it was when the view was made.
-type Column struct {
-	Name   string
-	Type   types.Type
-	Source string // its name in the view's query
+// Session is what a catalog needs of the engine.
+type Session interface {
+	TimeZone() string
+	ParseView(*View) (spec.Relation, error)
 }
 
-// Schema returns the columns of the table or view.
-func (e *Entry) Schema() types.Schema {
-	if e.Table != nil {
-		return e.Table.Schema()
-	}
-	schema := make(types.Schema, len(e.Columns))
-	for i, column := range e.Columns {
-		schema[i] = types.Field{Name: column.Name, Type: column.Type}
-	}
-	return schema
-}
-
-// Catalog holds the names of one session. The zero Catalog is empty.
+// Catalog holds the names of one session.
 type Catalog struct {
-	lock    sync.RWMutex
-	entries map[key]*Entry
-	shared  bool // a snapshot reads entries too
+	Warehouse *Warehouse
+	session   Session
+
+	lock      sync.RWMutex
+	current   string            // the database
+	temporary map[string]*Entry // by keyOf; replaced, not changed, while shared
+	shared    bool
 }
 
-type key struct {
-	name      string // in lower case
-	temporary bool
+// New returns a catalog with no temporary views. It does not touch the warehouse.
+func New(warehouse *Warehouse, session Session) *Catalog {
+	return &Catalog{Warehouse: warehouse, session: session, current: defaultDatabase}
 }
 
-var defaultDatabase = spec.Name{"spark_catalog", "default"}
+// Current returns the full name of the current database.
+func (c *Catalog) Current() spec.Name {
+	c.lock.RLock()
+	defer c.lock.RUnlock()
+	return spec.Name{catalogName, c.current}
+}
 
-// CheckDatabase fails unless a name is that of the database, or is empty.
-func CheckDatabase(name spec.Name) error {
-	if extra := len(defaultDatabase) - len(name); extra < 0 || !slices.EqualFunc(name, defaultDatabase[extra:], strings.EqualFold) {
-		return sqlerr.New("SCHEMA_NOT_FOUND", "The schema %s cannot be found.", name)
+// Use makes a database the current one.
+func (c *Catalog) Use(database string) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	c.current = database
+}
+
+// DatabaseName returns the key in a State of the database with a name, or of the current one for nil.
+func (c *Catalog) DatabaseName(name spec.Name) (string, error) {
+	switch {
+	case len(name) == 0:
+		return c.Current()[1], nil
+	case len(name) == 1, len(name) == 2 && strings.EqualFold(name[0], catalogName):
+		return strings.ToLower(name[len(name)-1]), nil
 	}
-	return nil
+	return "", sqlerr.New("REQUIRES_SINGLE_PART_NAMESPACE", "A database has a name of one part, but got %s.", name)
 }
 
-// Qualify returns the full name of something in the database.
-func Qualify(name spec.Name) (spec.Name, error) {
+// Qualify returns the full name of a lasting table or view, in lower case.
+func (c *Catalog) Qualify(name spec.Name) (spec.Name, error) {
 	last := len(name) - 1
-	return append(slices.Clip(defaultDatabase), name[last]), CheckDatabase(name[:last])
+	database, err := c.DatabaseName(name[:last])
+	return spec.Name{catalogName, database, strings.ToLower(name[last])}, err
 }
 
-func keyOf(name spec.Name) key { return key{strings.ToLower(name[len(name)-1]), len(name) == 1} }
+func keyOf(name spec.Name) string { return strings.ToLower(name.String()) }
 
-// Lookup returns the table or view of a name, or nil if there is none. A temporary view hides any other.
-func (c *Catalog) Lookup(_ context.Context, name spec.Name) (*Entry, error) {
+// Temporary returns the temporary view of a name, or nil.
+func (c *Catalog) Temporary(name spec.Name) *Entry {
 	c.lock.RLock()
 	defer c.lock.RUnlock()
-	return c.find(name), nil
+	return c.temporary[keyOf(name)]
 }
 
-func (c *Catalog) find(name spec.Name) *Entry {
-	if k := keyOf(name); k.temporary && c.entries[k] != nil {
-		return c.entries[k]
+// AddTemporary adds a temporary view.
+func (c *Catalog) AddTemporary(view *Entry, replace bool) error {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if c.temporary[keyOf(view.Name)] != nil && !replace {
+		return sqlerr.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "Cannot create %s because it already exists. Drop it, or replace it.", view.Name)
 	}
-	if full, err := Qualify(name); err == nil {
-		return c.entries[keyOf(full)]
-	}
+	c.own()[keyOf(view.Name)] = view
 	return nil
 }
 
-// Add adds an entry, whose name has one part or came from Qualify.
-func (c *Catalog) Add(entry *Entry, replace bool) error {
+// DropTemporary removes a temporary view, and reports whether there was one.
+func (c *Catalog) DropTemporary(name spec.Name) bool {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	k := keyOf(entry.Name)
-	if c.entries[k] == nil || replace {
-		c.ownEntries()[k] = entry
-		return nil
+	found := c.temporary[keyOf(name)] != nil
+	if found {
+		delete(c.own(), keyOf(name))
 	}
-	condition := "TABLE_OR_VIEW_ALREADY_EXISTS"
-	if k.temporary {
-		condition = "TEMP_" + condition
-	}
-	return sqlerr.New(condition, "Cannot create %s because it already exists. Drop it, or replace it.", entry.Name)
+	return found
 }
 
-// Drop removes what a name stands for, if there is such a thing and it passes a test, and returns it.
-func (c *Catalog) Drop(name spec.Name, allowed func(*Entry) bool) (found *Entry, dropped bool) {
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	if found = c.find(name); found == nil || !allowed(found) {
-		return found, false
+func (c *Catalog) own() map[string]*Entry {
+	if c.shared || c.temporary == nil {
+		views := make(map[string]*Entry, len(c.temporary)+1)
+		maps.Copy(views, c.temporary)
+		c.temporary, c.shared = views, false
 	}
-	delete(c.ownEntries(), keyOf(found.Name))
-	return found, true
+	return c.temporary
 }
 
-func (c *Catalog) ownEntries() map[key]*Entry {
-	if c.shared || c.entries == nil {
-		entries := make(map[key]*Entry, len(c.entries)+1)
-		maps.Copy(entries, c.entries)
-		c.entries, c.shared = entries, false
-	}
-	return c.entries
-}
-
-// List returns the database's entries and then the temporary ones, each in the order of their names.
-func (c *Catalog) List() []*Entry {
+// ListTemporary returns the global temporary views and then the others, each in the order of their names.
+func (c *Catalog) ListTemporary() []*Entry {
 	c.lock.RLock()
 	defer c.lock.RUnlock()
-	return slices.SortedFunc(maps.Values(c.entries), func(a, b *Entry) int {
-		return cmp.Or(len(b.Name)-len(a.Name), strings.Compare(keyOf(a.Name).name, keyOf(b.Name).name))
+	return slices.SortedFunc(maps.Values(c.temporary), func(a, b *Entry) int {
+		if len(a.Name) != len(b.Name) {
+			return len(b.Name) - len(a.Name)
+		}
+		return strings.Compare(keyOf(a.Name), keyOf(b.Name))
 	})
 }
 
-// Snapshot returns a catalog in which the names stay as they are now.
+// Snapshot returns a catalog in which the temporary views and the current database stay as they are now.
 func (c *Catalog) Snapshot() *Catalog {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	c.shared = true
-	return &Catalog{entries: c.entries, shared: true}
+	return &Catalog{Warehouse: c.Warehouse, session: c.session, current: c.current, temporary: c.temporary, shared: true}
 }
 
-// ErrNotFound is the error for a name that Lookup does not find.
-func ErrNotFound(name spec.Name) error {
-	return sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "The table or view %s cannot be found.", name)
+// Schema returns the columns of the table or view.
+func (e *Entry) Schema() types.Schema { return SchemaOf(e.Columns) }
+
+type statementKey struct{}
+
+// ForStatement returns a context, for one goroutine, in which each table is found as it was found first.
+func ForStatement(ctx context.Context) context.Context {
+	return context.WithValue(ctx, statementKey{}, map[string]*Entry{})
+}
+
+// Lookup returns the table or view of a name, or nil if there is none. A temporary view hides any other.
+func (c *Catalog) Lookup(ctx context.Context, name spec.Name) (*Entry, error) {
+	if view := c.Temporary(name); view != nil {
+		return view, nil
+	}
+	full, err := c.Qualify(name)
+	if err != nil || CheckName(full[2]) != nil { // A path needs no warehouse.
+		return nil, err
+	}
+	found, _ := ctx.Value(statementKey{}).(map[string]*Entry)
+	entry := found[keyOf(full)]
+	if entry == nil {
+		if entry, err = c.lookupLasting(ctx, full); found != nil {
+			found[keyOf(full)] = entry
+		}
+	}
+	return entry, err
+}
+
+func (c *Catalog) lookupLasting(ctx context.Context, name spec.Name) (*Entry, error) {
+	r, err := c.Warehouse.load(ctx)
+	for err == nil {
+		d := r.state.Find(name)
+		if d == nil {
+			return nil, nil
+		}
+		entry := &Entry{Name: name, Columns: d.Columns}
+		if d.View != nil {
+			entry.Qualified = d.View.Qualified
+			if entry.View, err = c.session.ParseView(d.View); err != nil {
+				return nil, err
+			}
+			return entry, nil
+		}
+		var failure error
+		entry.Table, failure = c.openTable(ctx, r.state, d)
+		// The listing is of one commit only if no other came meanwhile.
+		if r, err = c.Warehouse.load(ctx); err == nil {
+			if now := r.state.Find(name); now != nil && now.ID == d.ID && now.Revision == d.Revision {
+				if failure != nil {
+					return nil, failure
+				}
+				return entry, nil
+			}
+		}
+	}
+	return nil, err
+}
+
+func (c *Catalog) openTable(ctx context.Context, state *State, d *Definition) (format.Table, error) {
+	kind, err := FormatOf(d.Table.Format)
+	if err != nil {
+		return nil, err
+	}
+	options := format.NewOptions(d.Table.Options, c.session.TimeZone())
+	folder, err := c.Warehouse.Folder(ctx, state, d, options.TimeZone())
+	if err != nil {
+		return nil, err
+	}
+	return folder.Open(ctx, kind, options)
 }

@@ -5,16 +5,31 @@ import (
 
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/planner/spec"
+	"github.com/gosql/gosql/storage/dataset"
 	"github.com/gosql/gosql/storage/format"
 	"github.com/gosql/gosql/storage/parquet"
 )
 
-// formats has the data sources that Spark's users know. One without a function is refused by name.
-var formats = map[string]func(context.Context, *spec.Files) (format.Table, error){
-	"parquet": openParquet,
+// formats has the data sources that Spark's users know. One that is nil is refused by name.
+var formats = map[string]*format.Format{
+	"parquet": &parquet.Format,
 
 	"avro": nil, "binaryfile": nil, "csv": nil, "delta": nil, "hive": nil, "hudi": nil, "iceberg": nil,
 	"jdbc": nil, "json": nil, "orc": nil, "text": nil, "xml": nil,
+}
+
+// FormatOf returns the format with a name in lower case, or the default one for no name.
+func FormatOf(name string) (format.Format, error) {
+	switch f, known := formats[name]; {
+	case name == "":
+		return parquet.Format, nil
+	case !known:
+		return format.Format{}, sqlerr.New("DATA_SOURCE_NOT_FOUND", "There is no data source named %s.", name)
+	case f == nil:
+		return format.Format{}, sqlerr.Unsupported("the format %s", name)
+	default:
+		return *f, nil
+	}
 }
 
 // HasFormat reports whether a name in lower case, such as "parquet", is a file format.
@@ -24,22 +39,13 @@ func (*Catalog) HasFormat(name string) bool {
 }
 
 // Open returns the table that some files hold now.
-func (*Catalog) Open(ctx context.Context, files *spec.Files) (format.Table, error) {
-	switch open, known := formats[files.Format]; {
-	case !known:
-		return nil, sqlerr.New("DATA_SOURCE_NOT_FOUND", "There is no data source named %s.", files.Format)
-	case open == nil:
-		return nil, sqlerr.Unsupported("the format %s", files.Format)
-	case len(files.Paths) == 0:
-		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "Unable to infer schema for %s: no path is given.", files.Format)
-	default:
-		return open(ctx, files)
+func (c *Catalog) Open(ctx context.Context, files *spec.Files) (format.Table, error) {
+	f, err := FormatOf(files.Format)
+	if err != nil {
+		return nil, err
 	}
-}
-
-func openParquet(ctx context.Context, files *spec.Files) (format.Table, error) {
-	if files.Schema != nil {
-		return nil, sqlerr.Unsupported("reading Parquet with a schema other than the files' own")
+	if len(files.Paths) == 0 {
+		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "Unable to infer schema for %s: no path is given.", f.Name)
 	}
-	return parquet.Open(ctx, files.Paths, files.Options)
+	return dataset.Open(ctx, f, files.Paths, files.Schema, format.NewOptions(files.Options, c.session.TimeZone()))
 }

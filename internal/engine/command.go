@@ -23,10 +23,6 @@ func (e *Engine) execute(ctx context.Context, statement spec.Statement) (spec.Re
 	switch s := statement.(type) {
 	case *spec.Query:
 		return s.Relation, nil
-	case *spec.CreateView:
-		return textRows(nil), e.createView(ctx, s)
-	case *spec.Drop:
-		return textRows(nil), e.drop(s)
 	case *spec.Set:
 		return textRows(settingColumns, []string{s.Key, redact(s.Key, s.Value)}), e.Set(s.Key, s.Value)
 	case *spec.ShowSettings:
@@ -44,17 +40,50 @@ func (e *Engine) execute(ctx context.Context, statement spec.Statement) (spec.Re
 		if err != nil {
 			return nil, err
 		}
-		return describe(query.Schema()), nil
+		return new(description).addColumns(columnsOf(query.Schema())).relation(), nil
 	case *spec.DescribeTable:
-		return e.describeTable(ctx, s.Name)
+		return e.describeTable(ctx, s)
 	case *spec.ShowTables:
-		return e.showTables(s)
-	case *spec.CreateTable:
-		return nil, sqlerr.Unsupported("the command CREATE TABLE")
-	case *spec.Insert:
-		return nil, sqlerr.Unsupported("the command INSERT")
+		return e.showTables(ctx, s)
+	case *spec.ShowTable:
+		return e.showTable(ctx, s)
+	case *spec.ShowDatabases:
+		return e.showDatabases(ctx, s)
+	case *spec.DescribeDatabase:
+		return e.describeDatabase(ctx, s.Name)
 	}
-	return nil, fmt.Errorf("engine: unknown statement %T", statement)
+	return textRows(nil), e.perform(ctx, statement)
+}
+
+// perform carries out a command that has no result.
+func (e *Engine) perform(ctx context.Context, statement spec.Statement) error {
+	switch s := statement.(type) {
+	case *spec.CreateView:
+		return e.createView(ctx, s)
+	case *spec.CreateTable:
+		return e.createTable(ctx, s)
+	case *spec.Drop:
+		return e.drop(ctx, s)
+	case *spec.Insert:
+		return e.insert(ctx, s)
+	case *spec.Save:
+		return e.save(ctx, s)
+	case *spec.Truncate:
+		return e.truncate(ctx, s)
+	case *spec.Alter:
+		return e.alter(ctx, s)
+	case *spec.CreateDatabase:
+		return e.createDatabase(ctx, s)
+	case *spec.DropDatabase:
+		return e.dropDatabase(ctx, s)
+	case *spec.Use:
+		return e.use(ctx, s.Database)
+	case *spec.Cache:
+		return e.cache(ctx, s)
+	case *spec.Refresh:
+		return e.refresh(ctx, s)
+	}
+	return fmt.Errorf("engine: unknown statement %T", statement)
 }
 
 func (e *Engine) explain(ctx context.Context, explain *spec.Explain) (spec.Relation, error) {

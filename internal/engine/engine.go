@@ -20,19 +20,20 @@ import (
 	"github.com/gosql/gosql/planner/spec"
 	"github.com/gosql/gosql/rdd"
 	"github.com/gosql/gosql/sql"
+	"github.com/gosql/gosql/storage"
 )
 
 // Engine is the SQL side of a session.
 type Engine struct {
 	context *rdd.Context
-	catalog catalog.Catalog
+	catalog *catalog.Catalog
 
 	initial  *settings // what RESET goes back to
 	settings atomic.Pointer[settings]
 	changing sync.Mutex // held while settings are replaced
 }
 
-// New returns an engine with no views. It fails if a setting in conf is invalid or unsupported.
+// New returns an engine with no temporary views. It fails if a setting in conf is invalid or unsupported.
 func New(context *rdd.Context, conf map[string]string) (*Engine, error) {
 	e := &Engine{context: context, initial: defaultSettings()}
 	for _, key := range slices.Sorted(maps.Keys(conf)) {
@@ -41,8 +42,16 @@ func New(context *rdd.Context, conf map[string]string) (*Engine, error) {
 		}
 	}
 	e.settings.Store(e.initial)
+	_, warehouse, err := storage.Resolve(e.initial.warehouse)
+	if err != nil {
+		return nil, err
+	}
+	e.catalog = catalog.New(&catalog.Warehouse{Path: warehouse}, e)
 	return e, nil
 }
+
+// TimeZone returns the name of the session's time zone.
+func (e *Engine) TimeZone() string { return e.settings.Load().timeZone }
 
 // Context returns the context in which queries run.
 func (e *Engine) Context() *rdd.Context { return e.context }

@@ -19,13 +19,15 @@ import (
 	_ "github.com/gosql/gosql/sql/mysql"
 )
 
-func newEngine(t *testing.T) *engine.Engine {
+func newEngine(t *testing.T) *engine.Engine { return newEngineIn(t, t.TempDir()) }
+
+func newEngineIn(t *testing.T, warehouse string) *engine.Engine {
 	context, err := rdd.NewContext(map[string]string{"spark.master": "local[2]"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(context.Stop)
-	e, err := engine.New(context, map[string]string{"spark.sql.session.timeZone": "UTC", "given": "at the start"})
+	e, err := engine.New(context, map[string]string{"spark.sql.session.timeZone": "UTC", "given": "at the start", "spark.sql.warehouse.dir": warehouse})
 	if err != nil {
 		t.Fatal(err)
 	}

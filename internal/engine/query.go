@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gosql/gosql/internal/catalog"
 	"github.com/gosql/gosql/internal/datetime"
 	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/sqlerr"
@@ -18,24 +19,28 @@ import (
 
 // Query is a relation whose names and types are resolved, and whose files are listed.
 type Query struct {
-	analyzed plan.Node
-	planner  planner.Planner
-	zone     datetime.Zone
+	analyzed   plan.Node
+	planner    planner.Planner
+	zone       datetime.Zone
+	assignedAt sqlerr.Span // the place of the casts to a table's types, if it has them
 }
 
 // Analyze resolves a relation under the present settings.
 func (e *Engine) Analyze(ctx context.Context, relation spec.Relation) (*Query, error) {
-	return e.analyze(ctx, relation, &e.catalog)
+	return e.analyze(ctx, relation, e.catalog)
 }
 
 func (e *Engine) analyze(ctx context.Context, relation spec.Relation, names analyzer.Catalog) (*Query, error) {
-	s := e.settings.Load()
-	env := function.Env{ANSI: s.ansi, TimeZone: s.timeZone, Now: time.Now().UnixMicro()}
-	analyzed, err := analyzer.Analyze(ctx, relation, names, env)
+	analyzed, err := analyzer.Analyze(catalog.ForStatement(ctx), relation, names, e.env())
 	if err != nil {
 		return nil, err
 	}
-	return &Query{analyzed: analyzed, planner: planner.Planner{Context: e.context}, zone: s.zone}, nil
+	return &Query{analyzed: analyzed, planner: planner.Planner{Context: e.context}, zone: e.settings.Load().zone}, nil
+}
+
+func (e *Engine) env() function.Env {
+	s := e.settings.Load()
+	return function.Env{ANSI: s.ansi, TimeZone: s.timeZone, Now: time.Now().UnixMicro()}
 }
 
 // Schema returns the query's columns.
@@ -61,6 +66,15 @@ func (q *Query) Run(ctx context.Context, emit func(*vector.Batch) error) error {
 		return err
 	}
 	return q.planner.Run(ctx, optimized, emit)
+}
+
+// collect returns all the rows of a small query.
+func (q *Query) collect(ctx context.Context) (*vector.Batch, error) {
+	rows := vector.NewBatch(q.Schema().Types())
+	return rows, q.Run(ctx, func(batch *vector.Batch) error {
+		rows.Append(batch, nil)
+		return nil
+	})
 }
 
 // Explain returns the plan that Run would follow. The mode "extended" adds the plan as it was written.

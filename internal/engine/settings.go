@@ -3,6 +3,7 @@ package engine
 import (
 	"maps"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,8 @@ type settings struct {
 	timeZone                                  string
 	zone                                      datetime.Zone
 	dialect                                   *sql.Dialect
+
+	warehouse, overwriteMode, parquetCodec, rowsPerFile string
 }
 
 // setting is one that the engine follows.
@@ -36,6 +39,22 @@ var followed = map[string]setting{
 	"spark.sql.variable.substitute":          flag(true, func(s *settings) *bool { return &s.substitute }),
 	"spark.sql.session.timeZone":             {systemTimeZone, (*settings).setTimeZone},
 	DialectKey:                               {func() string { return sql.DefaultDialect }, (*settings).setDialect},
+
+	"spark.sql.warehouse.dir":                  text("spark-warehouse", func(s *settings) *string { return &s.warehouse }),
+	"spark.sql.files.maxRecordsPerFile":        text("0", func(s *settings) *string { return &s.rowsPerFile }),
+	"spark.sql.sources.partitionOverwriteMode": text("STATIC", func(s *settings) *string { return &s.overwriteMode }, "static", "dynamic"),
+	"spark.sql.parquet.compression.codec":      text("snappy", func(s *settings) *string { return &s.parquetCodec }, "snappy", "zstd", "gzip", "none", "uncompressed"),
+}
+
+// text is a setting that takes one of some choices, in any case, or any value if there are none.
+func text(initial string, field func(*settings) *string, choices ...string) setting {
+	return setting{func() string { return initial }, func(s *settings, key, value string) error {
+		if choices != nil && !slices.Contains(choices, strings.ToLower(value)) {
+			return sqlerr.New("INVALID_CONF_VALUE.OUT_OF_RANGE_OF_OPTIONS", "The setting %s takes one of %s, not '%s'.", key, strings.Join(choices, ", "), value)
+		}
+		*field(s) = value
+		return nil
+	}}
 }
 
 func flag(initial bool, field func(*settings) *bool) setting {
@@ -154,5 +173,6 @@ func withoutHivePrefix(key string) string {
 
 // IsStatic reports whether a setting is read only when a session starts.
 func IsStatic(key string) bool {
-	return hasAnyPrefix(key, "spark.master", "spark.app.", "spark.driver.", "spark.executor.", "spark.local.dir", "spark.default.parallelism")
+	return hasAnyPrefix(key, "spark.master", "spark.app.", "spark.driver.", "spark.executor.", "spark.local.dir", "spark.default.parallelism", "spark.sql.warehouse.dir",
+		"spark.hadoop.fs.", "spark.hadoop.dfs.")
 }

@@ -59,50 +59,49 @@ func redact(key, value string) string {
 	return value
 }
 
-func describe(schema types.Schema) spec.Relation {
-	rows := make([][]string, len(schema))
-	for i, field := range schema {
-		rows[i] = []string{field.Name, field.Type.String()}
-	}
-	result := textRows([]string{"col_name", "data_type"}, rows...)
-	addColumn(result, "comment", vector.Nulls(types.String, len(rows)))
+func textColumn(name string, values []string) *spec.Local {
+	result := &spec.Local{Rows: &vector.Batch{Len: len(values)}}
+	addColumn(result, name, vector.OfStrings(values...))
 	return result
 }
 
-func (e *Engine) describeTable(ctx context.Context, name spec.Name) (spec.Relation, error) {
-	switch entry, err := e.catalog.Lookup(ctx, name); {
-	case err != nil:
-		return nil, err
-	case entry != nil:
-		return describe(entry.Schema()), nil
-	case len(name) != 2:
-		return nil, catalog.ErrNotFound(name)
-	}
-	files, err := e.Analyze(ctx, &spec.Table{Name: name}) // such as parquet.`path`
+func compilePattern(text string) (*regexp.Regexp, error) {
+	pattern, err := regexp.Compile("(?is)^(?:" + strings.ReplaceAll(strings.TrimSpace(text), "*", ".*") + ")$")
 	if err != nil {
-		return nil, err
+		return nil, sqlerr.New("INVALID_PARAMETER_VALUE.PATTERN", "The pattern '%s' is not valid.", text)
 	}
-	return describe(files.Schema()), nil
+	return pattern, nil
 }
 
-func (e *Engine) showTables(show *spec.ShowTables) (spec.Relation, error) {
-	if err := catalog.CheckDatabase(show.Database); err != nil {
-		return nil, err
-	}
-	pattern, err := regexp.Compile("(?is)^(?:" + strings.ReplaceAll(strings.TrimSpace(show.Pattern), "*", ".*") + ")$")
+func (e *Engine) showTables(ctx context.Context, show *spec.ShowTables) (spec.Relation, error) {
+	pattern, err := compilePattern(show.Pattern)
 	if err != nil {
-		return nil, sqlerr.New("INVALID_PARAMETER_VALUE.PATTERN", "The pattern '%s' is not valid.", show.Pattern)
+		return nil, err
 	}
 	var rows [][]string
 	var temporary []bool
-	for _, entry := range e.catalog.List() {
-		last := len(entry.Name) - 1
-		name, database := strings.ToLower(entry.Name[last]), ""
-		if last > 0 {
-			database = entry.Name[last-1]
+	add := func(database, name string, isTemporary bool) {
+		if pattern.MatchString(name) {
+			rows, temporary = append(rows, []string{database, strings.ToLower(name)}), append(temporary, isTemporary)
 		}
-		if pattern.MatchString(name) && (entry.View != nil || !show.ViewsOnly) {
-			rows, temporary = append(rows, []string{database, name}), append(temporary, entry.IsTemporary())
+	}
+	global := len(show.Database) == 1 && strings.EqualFold(show.Database[0], catalog.GlobalDatabase)
+	if !global {
+		key, database, err := e.database(ctx, show.Database)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range database.Names() {
+			if database.Objects[name].View != nil || !show.ViewsOnly {
+				add(key, name, false)
+			}
+		}
+	}
+	for _, view := range e.catalog.ListTemporary() {
+		if len(view.Name) == 1 {
+			add("", view.Name[0], true)
+		} else if global {
+			add(view.Name[0], view.Name[1], true)
 		}
 	}
 	columns := []string{"namespace", "tableName"}

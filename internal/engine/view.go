@@ -4,11 +4,15 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"uuid"
 
 	"github.com/gosql/gosql/internal/catalog"
+	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/planner/analyzer"
+	"github.com/gosql/gosql/planner/plan"
 	"github.com/gosql/gosql/planner/spec"
+	"github.com/gosql/gosql/sql"
 )
 
 // CreateView gives a relation a name for the rest of the session. Like a view made from one of
@@ -18,71 +22,93 @@ func (e *Engine) CreateView(ctx context.Context, name string, relation spec.Rela
 	if err != nil {
 		return err
 	}
-	return e.catalog.Add(view, replace)
+	return e.catalog.AddTemporary(view, replace)
 }
 
 // DropView removes a temporary view, and reports whether there was one.
-func (e *Engine) DropView(name string) bool {
-	_, dropped := e.catalog.Drop(spec.Name{name}, (*catalog.Entry).IsTemporary)
-	return dropped
-}
-
-// drop carries out DROP VIEW and DROP TABLE. As in Spark, either drops a temporary view.
-func (e *Engine) drop(drop *spec.Drop) error {
-	found, dropped := e.catalog.Drop(drop.Name, func(entry *catalog.Entry) bool {
-		return entry.IsTemporary() || drop.View == (entry.View != nil)
-	})
-	switch {
-	case found == nil && !drop.IfExists:
-		return catalog.ErrNotFound(drop.Name)
-	case found != nil && !dropped:
-		return sqlerr.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "%s is a view. Use DROP VIEW.", found.Name)
-	}
-	return nil
-}
+func (e *Engine) DropView(name string) bool { return e.catalog.DropTemporary(spec.Name{name}) }
 
 // createView carries out CREATE VIEW. Such a view keeps its settings and its columns, but
 // looks up the views that it reads at each use.
 func (e *Engine) createView(ctx context.Context, create *spec.CreateView) error {
-	name := create.Name
 	if !create.Temporary {
-		var err error
-		if name, err = catalog.Qualify(name); err != nil {
-			return err
-		}
+		return e.createLastingView(ctx, create)
 	}
-	if existing, err := e.catalog.Lookup(ctx, name); err != nil || existing != nil && create.IfNotExists {
-		return err
+	name := create.Name
+	if create.Global {
+		name = spec.Name{catalog.GlobalDatabase, name[0]}
 	}
 	view, err := e.newView(ctx, name, e.withSettings(create.Query))
 	if err != nil {
 		return err
 	}
-	if given, count := len(create.Columns), len(view.Columns); create.Columns != nil && given != count {
-		kind := "TOO_MANY"
-		if count < given {
-			kind = "NOT_ENOUGH"
-		}
-		return sqlerr.New("CREATE_VIEW_COLUMN_ARITY_MISMATCH."+kind+"_DATA_COLUMNS",
-			"The view %s has %d column names, but its query gives %d columns.", create.Name, given, count)
+	if err := nameColumns(view, create.Columns); err != nil {
+		return err
 	}
-	for i, name := range create.Columns {
+	return e.catalog.AddTemporary(view, create.Replace)
+}
+
+func nameColumns(view *catalog.Entry, names []string) error {
+	if given, count := len(names), len(view.Columns); names != nil && given != count {
+		return sqlerr.New("CREATE_VIEW_COLUMN_ARITY_MISMATCH."+arityKind(count, given),
+			"The view %s has %d column names, but its query gives %d columns.", view.Name, given, count)
+	}
+	for i, name := range names {
 		view.Columns[i].Name = name
 	}
-	seen := map[string]bool{}
-	for _, column := range view.Columns {
-		name := strings.ToLower(column.Name)
-		if seen[name] {
-			return sqlerr.New("COLUMN_ALREADY_EXISTS", "The view %s would have two columns named %s. Rename one.", create.Name, spec.Name{name})
-		}
-		seen[name] = true
+	return checkDistinct(view.Columns, view.Name)
+}
+
+func (e *Engine) createLastingView(ctx context.Context, create *spec.CreateView) error {
+	name, err := e.catalog.Qualify(create.Name)
+	if err != nil {
+		return err
 	}
-	return e.catalog.Add(view, create.Replace)
+	dialect, options := e.Dialect()
+	s := e.settings.Load()
+	stored := &catalog.View{SQL: create.Text, Dialect: dialect.Name, ANSI: s.ansi, DoubleQuotedIdentifiers: options.DoubleQuotedIdentifiers, TimeZone: s.timeZone}
+	if _, err := e.ParseView(stored); err != nil {
+		return err
+	}
+	return e.catalog.Warehouse.Update(ctx, func(tx *catalog.Transaction) error {
+		switch old := tx.Find(name); {
+		case old == nil:
+		case create.IfNotExists:
+			return catalog.ErrUnchanged
+		case !create.Replace:
+			return catalog.ErrExists(name)
+		case old.View == nil:
+			return sqlerr.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "%s is a table, which a view cannot replace.", name)
+		}
+		view, err := e.newView(ctx, name, e.withSettings(create.Query))
+		if err != nil {
+			return err
+		}
+		if err := nameColumns(view, create.Columns); err != nil {
+			return err
+		}
+		stored.Qualified = view.Qualified
+		return tx.Put(name, &catalog.Definition{ID: uuid.New().String(), Columns: view.Columns, Comment: create.Comment, Properties: create.Properties, View: stored})
+	})
+}
+
+// ParseView returns the query of a lasting view, under the settings that it was made with.
+func (*Engine) ParseView(view *catalog.View) (spec.Relation, error) {
+	dialect, err := sql.Lookup(view.Dialect)
+	if err != nil {
+		return nil, err
+	}
+	statement, err := dialect.Parse(view.SQL, sql.Options{DoubleQuotedIdentifiers: view.DoubleQuotedIdentifiers})
+	query, ok := statement.(*spec.Query)
+	if err != nil || !ok {
+		return nil, sqlerr.New("INVALID_VIEW_TEXT", "The text of a view is not a query: %s", view.SQL)
+	}
+	return &analyzer.Bound{Relation: query.Relation, ANSI: view.ANSI, TimeZone: view.TimeZone}, nil
 }
 
 func (e *Engine) newView(ctx context.Context, name spec.Name, relation spec.Relation) (*catalog.Entry, error) {
 	view := &catalog.Entry{Name: name, View: relation, Qualified: map[string]spec.Name{}}
-	query, err := e.analyze(ctx, relation, defining{&e.catalog, view})
+	query, err := e.analyze(ctx, relation, defining{e.catalog, view})
 	if err != nil {
 		return nil, err
 	}
@@ -104,8 +130,39 @@ func (d defining) Lookup(ctx context.Context, name spec.Name) (*catalog.Entry, e
 	case entry == nil:
 	case slices.EqualFunc(entry.Name, d.view.Name, strings.EqualFold):
 		return nil, analyzer.ErrRecursiveView(name)
+	case entry.IsTemporary() && !d.view.IsTemporary():
+		return nil, sqlerr.New("INVALID_TEMP_OBJ_REFERENCE", "The view %s would outlast the temporary view %s that it reads. Make it temporary too.", d.view.Name, name)
 	case len(name) == 1 && !entry.IsTemporary():
 		d.view.Qualified[strings.ToLower(name[0])] = entry.Name
 	}
 	return entry, err
+}
+
+// cache keeps no rows. That cannot show in a result, unless a function gives other values each time.
+func (e *Engine) cache(ctx context.Context, cache *spec.Cache) error {
+	relation := cache.Query
+	if relation == nil {
+		relation = &spec.Table{At: cache.At, Name: cache.Name}
+	} else if len(cache.Name) > 1 {
+		return sqlerr.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "CACHE TABLE AS takes a name of one part, but got %s.", cache.Name)
+	}
+	query, err := e.Analyze(ctx, relation)
+	switch {
+	case err != nil:
+		return err
+	case plan.Any(query.analyzed, func(n plan.Node) bool { return slices.ContainsFunc(plan.Exprs(n), expr.IsVolatile) }):
+		return sqlerr.Unsupported("CACHE TABLE of a query with a function such as rand; CREATE TABLE AS keeps its values")
+	case cache.Query == nil:
+		return nil
+	}
+	return e.createView(ctx, &spec.CreateView{Name: cache.Name, Query: cache.Query, Temporary: true})
+}
+
+// refresh has nothing to renew, since each query lists files and reads their statistics anew.
+func (e *Engine) refresh(ctx context.Context, refresh *spec.Refresh) error {
+	if refresh.Name == nil || refresh.IfExists {
+		return nil
+	}
+	_, err := e.describableNow(ctx, refresh.Name)
+	return err
 }

@@ -23,8 +23,11 @@ type CreateView struct {
 	Name                            Name
 	Columns                         []string // new names for all the columns, or nil
 	Query                           Relation
+	Text                            string // Query as it was written
 	Comment                         string
+	Properties                      map[string]string
 	Temporary, Replace, IfNotExists bool
+	Global                          bool // a temporary view in the database global_temp
 }
 
 // CreateTable makes a table, from column definitions, a query, or existing files.
@@ -37,7 +40,9 @@ type CreateTable struct {
 	Location             string            // LOCATION, or the option "path"
 	PartitionBy          []string
 	Query                Relation // AS SELECT, or nil
+	Like                 Name     // the table whose columns and format it takes, or nil
 	Comment              string
+	Properties           map[string]string
 	Replace, IfNotExists bool
 }
 
@@ -59,10 +64,43 @@ type Drop struct {
 // Insert adds a query's rows to a table, or replaces the table's rows with them.
 type Insert struct {
 	Node
-	Table     Name
-	Columns   []string // the columns that Query fills, or nil for all of them
-	Query     Relation
-	Overwrite bool
+	Table             Name
+	Columns           []string // the columns that Query fills, or nil for all of them
+	Partition         Partition
+	Query             Relation
+	Overwrite, ByName bool
+}
+
+// Partition names partition columns, each with a constant or with none.
+type Partition []PartitionValue
+
+// PartitionValue is an item of PARTITION (...).
+type PartitionValue struct {
+	Column string
+	Value  Expr // nil for any
+}
+
+// SaveMode says what Save does where there is something already.
+type SaveMode uint8
+
+// The save modes.
+const (
+	SaveErrorIfExists SaveMode = iota
+	SaveAppend
+	SaveOverwrite
+	SaveIgnore
+)
+
+// Save writes a query's rows to a folder or, if Table is set, to a table that it makes if need be.
+type Save struct {
+	Node
+	Table       Name
+	Path        string
+	Format      string            // in lower case; empty for the default
+	Options     map[string]string // by lower-case name
+	PartitionBy []string
+	Mode        SaveMode
+	Query       Relation
 }
 
 // Set changes a setting.
@@ -99,7 +137,9 @@ type DescribeQuery struct {
 // DescribeTable lists the columns of a table or view.
 type DescribeTable struct {
 	Node
-	Name Name
+	Name     Name
+	Column   Name // the one to describe, or nil for all
+	Extended bool
 }
 
 // ShowTables lists tables and views.
@@ -115,6 +155,7 @@ func (*CreateView) isStatement()    {}
 func (*CreateTable) isStatement()   {}
 func (*Drop) isStatement()          {}
 func (*Insert) isStatement()        {}
+func (*Save) isStatement()          {}
 func (*Set) isStatement()           {}
 func (*ShowSettings) isStatement()  {}
 func (*Reset) isStatement()         {}

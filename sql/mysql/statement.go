@@ -19,7 +19,7 @@ func (l *lowerer) statement(statement sqlparser.Statement) spec.Statement {
 		l.refuseIf(s.Definer != nil, "DEFINER")
 		l.refuseIf(s.Security != "", "SQL SECURITY")
 		l.refuseIf(s.CheckOption != "", "WITH CHECK OPTION")
-		return &spec.CreateView{Name: tableName(s.ViewName), Columns: columnNames(s.Columns), Query: l.query(s.Select), Replace: s.IsReplace}
+		return &spec.CreateView{Name: tableName(s.ViewName), Columns: columnNames(s.Columns), Query: l.query(s.Select), Text: sqlparser.String(s.Select), Replace: s.IsReplace}
 	case *sqlparser.CreateTable:
 		return l.createTable(s)
 	case *sqlparser.DropTable:
@@ -37,12 +37,23 @@ func (l *lowerer) statement(statement sqlparser.Statement) spec.Statement {
 	case *sqlparser.Show:
 		if show, ok := s.Internal.(*sqlparser.ShowBasic); ok && (show.Command == sqlparser.Table || show.Command == sqlparser.Column) {
 			return l.show(show)
+		} else if ok && show.Command == sqlparser.Database && show.Filter == nil {
+			return &spec.ShowDatabases{Pattern: "*"}
 		}
 	case *sqlparser.Set:
 		l.refuse("SET of a variable, as opposed to a setting such as spark.sql.session.timeZone,")
 	case *sqlparser.CommentOnly:
 		l.fail(l.syntaxError(sqlparser.ErrEmpty))
-	case *sqlparser.Update, *sqlparser.Delete, *sqlparser.Use, *sqlparser.CallProc:
+	case *sqlparser.Use:
+		return &spec.Use{Database: spec.Name{s.DBName.String()}}
+	case *sqlparser.CreateDatabase:
+		l.refuseIf(len(s.CreateOptions) > 0, "options of a database")
+		return &spec.CreateDatabase{Name: spec.Name{s.DBName.String()}, IfNotExists: s.IfNotExists}
+	case *sqlparser.DropDatabase:
+		return &spec.DropDatabase{Name: spec.Name{s.DBName.String()}, IfExists: s.IfExists, Cascade: true}
+	case *sqlparser.TruncateTable:
+		return &spec.Truncate{Table: tableName(s.Table)}
+	case *sqlparser.Update, *sqlparser.Delete, *sqlparser.CallProc:
 		l.refuse("the command " + outline(statement))
 	}
 	var words []string

@@ -12,13 +12,15 @@ import (
 func (p *parser) create() spec.Statement {
 	start := p.next().start
 	replace := p.accept("OR", "REPLACE")
-	if p.at("GLOBAL") {
-		p.refuseCommand(start, 3)
-	}
+	global := p.accept("GLOBAL")
 	temporary := p.acceptAny("TEMPORARY", "TEMP")
 	switch {
+	case global && (!temporary || !p.at("VIEW")):
+		p.unexpected("TEMPORARY VIEW")
 	case p.accept("VIEW"):
-		return p.createView(start, &spec.CreateView{Replace: replace, Temporary: temporary})
+		return p.createView(start, &spec.CreateView{Replace: replace, Temporary: temporary, Global: global})
+	case !replace && !temporary && p.acceptDatabase():
+		return p.createDatabase(start)
 	case temporary && p.at("TABLE"):
 		p.refuseCommand(start, 1)
 	case p.accept("TABLE"):
@@ -63,12 +65,21 @@ func (p *parser) createView(start int, view *spec.CreateView) spec.Statement {
 	if p.accept("COMMENT") {
 		view.Comment = p.stringValue()
 	}
-	p.refuseKeywords("TBLPROPERTIES")
+	if p.accept("TBLPROPERTIES") {
+		view.Properties = p.properties(false)
+	}
 	p.refuseKeywords("WITH", "SCHEMA")
 	p.refuseKeywords("DEFAULT", "COLLATION")
 	p.expect("AS")
-	view.Query = p.query()
+	view.Query, view.Text = p.queryAndText()
 	return view
+}
+
+func (p *parser) queryAndText() (spec.Relation, string) {
+	start := p.start()
+	query := p.query()
+	at := p.since(start)
+	return query, p.text[at.Start:at.End]
 }
 
 // files reads "[(columns)] USING format [OPTIONS (...)]".
@@ -93,25 +104,33 @@ func (p *parser) files() spec.Relation {
 
 func (p *parser) format() string { return strings.ToLower(strings.Join(p.name(), ".")) }
 
-func (p *parser) options() map[string]string {
+func (p *parser) options() map[string]string { return p.properties(true) }
+
+func (p *parser) propertyKey() string {
+	if p.peek(0).kind == stringToken {
+		return unquoteString(p.source(p.next()))
+	}
+	return strings.Join(p.name(), ".")
+}
+
+// properties reads "(key = value, ...)".
+func (p *parser) properties(foldKeys bool) map[string]string {
 	options := map[string]string{}
 	p.expect("(")
 	for more := true; more; more = p.accept(",") {
 		start := p.start()
-		var key string
-		if p.peek(0).kind == stringToken {
-			key = unquoteString(p.source(p.next()))
-		} else {
-			key = strings.Join(p.name(), ".")
+		key := p.propertyKey()
+		if foldKeys {
+			key = strings.ToLower(key)
 		}
-		if _, repeated := options[strings.ToLower(key)]; repeated {
+		if _, repeated := options[key]; repeated {
 			p.fail(p.since(start), sqlerr.New("DUPLICATE_KEY", "Found duplicate keys `%s`.", key))
 		}
 		p.accept("=")
 		if p.peek(0).kind == numberToken || p.atAny("TRUE", "FALSE") {
-			options[strings.ToLower(key)] = strings.ToLower(p.source(p.next()))
+			options[key] = strings.ToLower(p.source(p.next()))
 		} else {
-			options[strings.ToLower(key)] = p.stringValue()
+			options[key] = p.stringValue()
 		}
 	}
 	p.expect(")")
@@ -122,10 +141,9 @@ func (p *parser) createTable(start int, table *spec.CreateTable) *spec.CreateTab
 	table.IfNotExists = p.accept("IF", "NOT", "EXISTS")
 	table.Name = p.name()
 	table.At = p.since(start)
-	if p.at("LIKE") {
-		p.refuse("CREATE TABLE LIKE")
-	}
-	if p.at("(") && !p.peek(0).opensQuery {
+	if p.accept("LIKE") {
+		table.Like = p.name()
+	} else if p.at("(") && !p.peek(0).opensQuery {
 		table.Columns = p.enclosedList(p.columnDefinition)
 	}
 	if p.accept("USING") {
@@ -140,7 +158,7 @@ func (p *parser) createTable(start int, table *spec.CreateTable) *spec.CreateTab
 		delete(table.Options, "path")
 	}
 	if p.accept("AS") || p.at("(") || p.startsQuery(p.pos) {
-		if table.Columns != nil {
+		if table.Columns != nil || table.Like != nil {
 			p.fail(table.At, errInvalidCommand("CREATE TABLE AS SELECT takes its columns from the query"))
 		}
 		table.Query = p.query()
@@ -156,15 +174,15 @@ func (p *parser) tableClauses(table *spec.CreateTable) {
 		case p.accept("OPTIONS"):
 			table.Options = p.options()
 		case p.accept("LOCATION"):
-			if table.Location = p.stringValue(); table.Location == "" {
-				p.fail(p.since(t.start), sqlerr.New("INVALID_EMPTY_LOCATION", "The location name cannot be an empty string."))
-			}
+			table.Location = p.location()
 		case p.accept("COMMENT"):
 			table.Comment = p.stringValue()
 		case p.accept("PARTITIONED", "BY"):
 			table.PartitionBy = p.enclosedList(func() string { return p.partitionColumn(table) })
-		case p.at("TBLPROPERTIES"):
-			p.refuse("TBLPROPERTIES")
+		case p.accept("TBLPROPERTIES"):
+			table.Properties = p.properties(false)
+		case p.accept("STORED", "AS", "PARQUET"):
+			table.Format = "parquet"
 		case p.atAny("CLUSTERED", "CLUSTER", "SKEWED", "ROW", "STORED", "DEFAULT"):
 			p.refuse(t.key + " " + p.peek(1).key)
 		default:
@@ -221,4 +239,13 @@ func (p *parser) columnDefinition() spec.ColumnDefinition {
 			return column
 		}
 	}
+}
+
+func (p *parser) location() string {
+	start := p.start()
+	location := p.stringValue()
+	if location == "" {
+		p.fail(p.since(start), sqlerr.New("INVALID_EMPTY_LOCATION", "The location name cannot be an empty string."))
+	}
+	return location
 }

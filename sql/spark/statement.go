@@ -26,11 +26,22 @@ func (p *parser) statement() spec.Statement {
 		return p.describe()
 	case "SHOW":
 		return p.show()
-	case "ADD", "ALTER", "ANALYZE", "CACHE", "CLEAR", "COMMENT", "EXECUTE", "LIST", "LOAD", "MERGE", "MSCK",
-		"REPAIR", "REPLACE", "TRUNCATE", "UNCACHE", "DELETE", "START":
+	case "USE":
+		return p.use()
+	case "ALTER":
+		return p.alter()
+	case "COMMENT":
+		return p.commentOn()
+	case "TRUNCATE":
+		return p.truncate()
+	case "CACHE":
+		return p.cache()
+	case "ANALYZE", "CLEAR", "MSCK", "REFRESH", "REPAIR", "UNCACHE":
+		return p.refresh()
+	case "ADD", "EXECUTE", "LIST", "LOAD", "MERGE", "REPLACE", "DELETE", "START":
 		p.refuseCommand(start, 2)
-	case "BEGIN", "CALL", "COMMIT", "DECLARE", "DFS", "EXPORT", "GRANT", "IMPORT", "LOCK", "REFRESH", "REVOKE",
-		"ROLLBACK", "UNLOCK", "UPDATE", "USE":
+	case "BEGIN", "CALL", "COMMIT", "DECLARE", "DFS", "EXPORT", "GRANT", "IMPORT", "LOCK", "REVOKE",
+		"ROLLBACK", "UNLOCK", "UPDATE":
 		p.refuseCommand(start, 1)
 	case "":
 		if t.kind == endToken {
@@ -39,9 +50,7 @@ func (p *parser) statement() spec.Statement {
 	}
 	tables := p.commonTables()
 	if p.at("INSERT") {
-		insert := p.insert()
-		insert.Query = p.with(start, tables, insert.Query)
-		return insert
+		return p.insert(func() spec.Relation { return p.with(start, tables, p.query()) })
 	}
 	if p.atAny("DELETE", "UPDATE", "MERGE") {
 		p.refuseCommand(p.start(), 1)
@@ -63,38 +72,18 @@ func (p *parser) refuseCommand(start, moreWords int) {
 	p.fail(at, sqlerr.Unsupported("the command %s", strings.Join(words, " ")))
 }
 
-func (p *parser) insert() *spec.Insert {
-	start := p.next().start
-	insert := &spec.Insert{Overwrite: p.accept("OVERWRITE")}
-	if !insert.Overwrite {
-		p.expect("INTO")
-	} else if p.at("LOCAL", "DIRECTORY") || p.at("DIRECTORY") {
-		p.refuse("INSERT OVERWRITE DIRECTORY")
-	}
-	p.accept("TABLE")
-	insert.Table = p.name()
-	insert.At = p.since(start)
-	for _, keys := range [][]string{{"WITH", "("}, {"PARTITION"}, {"BY", "NAME"}, {"REPLACE", "WHERE"}} {
-		if p.at(keys...) {
-			p.refuse("INSERT ... " + strings.TrimSuffix(strings.Join(keys, " "), " ("))
-		}
-	}
-	if p.at("(") && !p.peek(0).opensQuery {
-		insert.Columns = p.enclosedList(p.plainIdentifier)
-	}
-	insert.Query = p.query()
-	return insert
-}
-
 func (p *parser) drop() spec.Statement {
 	start := p.next().start
+	if p.acceptDatabase() {
+		return p.dropDatabase(start)
+	}
 	drop := &spec.Drop{View: p.at("VIEW")}
 	if !p.acceptAny("VIEW", "TABLE") {
 		p.refuseObject(start)
 	}
 	drop.IfExists = p.accept("IF", "EXISTS")
 	drop.Name = p.name()
-	p.refuseKeywords("PURGE")
+	p.accept("PURGE") // There is no trash to pass by.
 	drop.At = p.since(start)
 	return drop
 }
@@ -102,7 +91,7 @@ func (p *parser) drop() spec.Statement {
 // refuseObject refuses CREATE or DROP of a kind of object that Spark knows.
 func (p *parser) refuseObject(start int) {
 	switch {
-	case p.atAny("DATABASE", "SCHEMA", "NAMESPACE", "FUNCTION", "INDEX", "ROLE", "MACRO", "PROCEDURE", "VARIABLE", "VAR", "FLOW"):
+	case p.atAny("FUNCTION", "INDEX", "ROLE", "MACRO", "PROCEDURE", "VARIABLE", "VAR", "FLOW"):
 		p.refuseCommand(start, 1)
 	case p.atAny("TEMPORARY", "TEMP", "MATERIALIZED", "STREAMING"):
 		p.refuseCommand(start, 2)
@@ -124,44 +113,3 @@ func (p *parser) explain() spec.Statement {
 	return explain
 }
 
-func (p *parser) describe() spec.Statement {
-	start := p.next().start
-	named := !endsItem(p.peek(1)) && p.peek(1).key != "."
-	if named && p.accept("QUERY") || p.at("(") || !p.at("TABLE") && p.startsQuery(p.pos) {
-		query := p.query()
-		return &spec.DescribeQuery{At: p.since(start), Query: query}
-	}
-	if named && p.atAny("FUNCTION", "DATABASE", "SCHEMA", "NAMESPACE", "PROCEDURE") {
-		p.refuseCommand(start, 1)
-	}
-	if named {
-		p.accept("TABLE")
-	}
-	if p.atAny("EXTENDED", "FORMATTED") && isIdentifier(p.peek(1)) {
-		p.refuseCommand(start, 1)
-	}
-	name := p.name()
-	if isIdentifier(p.peek(0)) {
-		p.refuse("DESCRIBE of a column or a partition, or AS JSON")
-	}
-	return &spec.DescribeTable{At: p.since(start), Name: name}
-}
-
-func (p *parser) show() spec.Statement {
-	start := p.next().start
-	if p.atAny("TABLE", "CREATE", "CURRENT", "USER", "SYSTEM", "ALL") {
-		p.refuseCommand(start, 2)
-	}
-	show := &spec.ShowTables{Pattern: "*", ViewsOnly: p.at("VIEWS")}
-	if !p.acceptAny("TABLES", "VIEWS") {
-		p.refuseCommand(start, 1)
-	}
-	if p.acceptAny("FROM", "IN") {
-		show.Database = p.name()
-	}
-	if p.accept("LIKE") || p.peek(0).kind == stringToken {
-		show.Pattern = p.stringValue()
-	}
-	show.At = p.since(start)
-	return show
-}

@@ -13,7 +13,8 @@ type Table interface {
 	// String names the table in plans, as in "parquet /data/trips".
 	String() string
 	Schema() types.Schema
-	// SplitRows returns the number of rows in each split, in the table's order.
+	// SplitRows returns the number of rows in each split, in the table's order. For a text format
+	// it is an estimate, which is 0 only for a split that is surely empty; Stats.Nulls is then nil.
 	SplitRows() []int64
 	// Stats returns what is known of a column without reading it.
 	Stats(column int) Stats

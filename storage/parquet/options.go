@@ -1,29 +1,18 @@
 package parquet
 
-import (
-	"maps"
-	"slices"
-	"strings"
+import "github.com/gosql/gosql/storage/format"
 
-	"github.com/gosql/gosql/internal/sqlerr"
-)
+type options struct {
+	mergeSchema bool
+	compression string
+}
 
-// checkOptions refuses Spark's options that would change a result, unless they
-// ask for what happens anyway. Spark ignores those it does not know.
-func checkOptions(options map[string]string) error {
-	for _, name := range slices.Sorted(maps.Keys(options)) {
-		value, harmless := options[name], true
-		switch strings.ToLower(name) {
-		case "mergeschema", "recursivefilelookup", "ignorecorruptfiles", "ignoremissingfiles":
-			harmless = strings.EqualFold(value, "false")
-		case "datetimerebasemode", "int96rebasemode":
-			harmless = strings.EqualFold(value, "corrected")
-		case "pathglobfilter", "modifiedbefore", "modifiedafter", "basepath":
-			harmless = false
-		}
-		if !harmless {
-			return sqlerr.Unsupported("the Parquet option %s = '%s'", name, value)
-		}
+func readOptions(given *format.Options) options {
+	given.Only("datetimeRebaseMode", "corrected")
+	given.Only("int96RebaseMode", "corrected")
+	given.Ignore("parquet.block.size", "parquet.page.size", "parquet.enable.dictionary")
+	return options{
+		mergeSchema: given.Bool("mergeSchema", false),
+		compression: given.Choice("compression", "snappy", "snappy", "zstd", "gzip", "none", "uncompressed"),
 	}
-	return nil
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
+	"github.com/gosql/gosql/storage/dataset"
 	"github.com/gosql/gosql/storage/format"
 )
 
@@ -51,16 +52,20 @@ func rowText(v *vector.Vector, row int) string {
 	return valueText(v.Float(row))
 }
 
+func openPaths(ctx context.Context, paths []string, options map[string]string) (format.Table, error) {
+	return dataset.Open(ctx, Format, paths, nil, format.NewOptions(options, "UTC"))
+}
+
 func open(t testing.TB, paths ...string) format.Table {
 	t.Helper()
-	table, err := Open(t.Context(), paths, nil)
+	table, err := openPaths(t.Context(), paths, nil)
 	must(t, err)
 	return table
 }
 
 // readAll returns the text of each row.
 func readAll(ctx context.Context, paths ...string) (rows []string, err error) {
-	table, err := Open(ctx, paths, nil)
+	table, err := openPaths(ctx, paths, nil)
 	if err != nil {
 		return nil, err
 	}

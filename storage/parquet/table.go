@@ -1,6 +1,6 @@
-// Package parquet reads Parquet files as a table, with Spark's types.
+// Package parquet reads and writes Parquet files, with Spark's types.
 //
-// The first file gives the schema. In the others, columns and struct fields are
+// Unless it is given or merged, the first file gives the schema. Columns and struct fields are
 // found by name, ignoring case, and one that is missing reads as NULL. A split
 // is a row group, or a part of a long one. Any fault in a file is an error that names it.
 package parquet
@@ -8,11 +8,9 @@ package parquet
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/storage"
 	"github.com/gosql/gosql/storage/format"
@@ -36,30 +34,26 @@ type file struct {
 	footer *footer.Footer
 }
 
-// Open returns the table in the given files, folders and globs. Options are those of Spark's
-// Parquet source: one that would change the result and is not implemented is refused.
-func Open(ctx context.Context, paths []string, options map[string]string) (format.Table, error) {
-	if err := checkOptions(options); err != nil {
+// Format is Parquet.
+var Format = format.Format{Name: "parquet", Open: openTable, Encode: encode}
+
+func openTable(ctx context.Context, source format.Source) (_ format.FileTable, err error) {
+	options := readOptions(source.Options)
+	if err := source.Options.Err(); err != nil {
 		return nil, err
 	}
-	listed, err := storage.ListTable(ctx, paths...)
-	if err != nil {
+	t := &table{name: source.Name, schema: source.Schema}
+	if t.files, err = readFooters(ctx, source.Files); err != nil {
 		return nil, err
 	}
-	// Spark passes over empty files, which jobs leave behind. With nothing else, their error says most.
-	isEmpty := func(info storage.FileInfo) bool { return info.Size == 0 }
-	if filled := slices.DeleteFunc(slices.Clone(listed), isEmpty); len(filled) > 0 {
-		listed = filled
-	}
-	t := &table{name: strings.Join(paths, ", ")}
-	if len(listed) == 0 {
-		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "Unable to infer schema for Parquet: there are no files in %s.", t.name)
-	}
-	if t.files, err = readFooters(ctx, listed); err != nil {
-		return nil, err
-	}
-	if t.schema, err = footer.Schema(t.files[0].footer.Columns); err != nil {
-		return nil, errFooter(listed[0].Path, err)
+	if t.schema == nil {
+		telling := t.files
+		if !options.mergeSchema {
+			telling = telling[:1]
+		}
+		if t.schema, err = schemaOf(telling); err != nil {
+			return nil, err
+		}
 	}
 	for i, f := range t.files {
 		t.splits = appendSplits(t.splits, i, f.footer)
@@ -98,4 +92,14 @@ func (t *table) SplitRows() []int64 {
 		rows[i] = s.end - s.start
 	}
 	return rows
+}
+
+func (t *table) Extent(split int) format.Extent {
+	s := t.splits[split]
+	extent := format.Extent{File: s.file}
+	if chunks := t.files[s.file].footer.Groups[s.group].Chunks; len(chunks) > 0 {
+		last := &chunks[len(chunks)-1]
+		extent.Start, extent.End = chunks[0].Offset, max(chunks[0].Offset, last.Offset+last.Length)
+	}
+	return extent
 }

@@ -124,7 +124,7 @@ func TestRefusedTypes(t *testing.T) {
 		{pq.Types.ByteArray, schema.NewDecimalLogicalType(50, 0), -1, "DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION", "50"},
 	} {
 		path := testFile{columns: []schema.Node{primitive("odd", optional, c.physical, c.logical, c.length)}}.write(t)
-		_, err := Open(t.Context(), []string{path}, nil)
+		_, err := openPaths(t.Context(), []string{path}, nil)
 		wantError(t, err, c.condition, c.word, "`odd`", path)
 	}
 }
@@ -173,18 +173,16 @@ func TestLegacyCalendar(t *testing.T) {
 func TestRefusedInputs(t *testing.T) {
 	f, _ := counting(1, 1)
 	paths := []string{f.write(t)}
-	_, err := Open(t.Context(), paths, map[string]string{"MERGESCHEMA": "False", "compression": "gzip"})
+	_, err := openPaths(t.Context(), paths, map[string]string{"MERGESCHEMA": "False", "compression": "gzip"})
 	must(t, err)
-	for name, value := range map[string]string{"mergeSchema": "true", "pathGlobFilter": "*.x", "int96RebaseMode": "LEGACY"} {
-		_, err = Open(t.Context(), paths, map[string]string{name: value})
+	for name, value := range map[string]string{"ignoreCorruptFiles": "true", "unheard": "of", "int96RebaseMode": "LEGACY"} {
+		_, err = openPaths(t.Context(), paths, map[string]string{name: value})
 		wantError(t, err, "UNSUPPORTED_FEATURE", name)
 	}
 
 	folder := t.TempDir()
-	_, err = Open(t.Context(), []string{folder}, nil)
+	_, err = openPaths(t.Context(), []string{folder}, nil)
 	wantError(t, err, "UNABLE_TO_INFER_SCHEMA")
-	_, err = Open(t.Context(), []string{save(t, folder, "day=1/text", []byte("id,name\n1,Ada\n"))}, nil)
+	_, err = openPaths(t.Context(), []string{save(t, folder, "day=1/text", []byte("id,name\n1,Ada\n"))}, nil)
 	wantError(t, err, "FAILED_READ_FILE.CANNOT_READ_FILE_FOOTER", "/text", "not a Parquet file")
-	_, err = Open(t.Context(), []string{folder}, nil)
-	wantError(t, err, "UNSUPPORTED_FEATURE", "day=1")
 }

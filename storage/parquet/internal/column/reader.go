@@ -70,7 +70,8 @@ func NewReader(t types.Type) *Reader {
 func (r *Reader) Bind(node *footer.Node) (err error) {
 	r.node, r.ownNode, r.guide, r.hasNulls = node, nil, nil, false
 	switch {
-	case node == nil:
+	case node == nil, r.typ.Kind == types.KindNull:
+		r.node = nil
 		return nil
 	case node.Refusal != nil:
 		return node.Refusal

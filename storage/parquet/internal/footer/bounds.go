@@ -37,7 +37,7 @@ func ordersDecimalBytes(createdBy string) bool {
 	if version, ok := strings.CutPrefix(createdBy, "parquet-cpp-arrow version "); ok {
 		return !versionBefore(version, 4, 0)
 	}
-	return strings.HasPrefix(createdBy, "parquet-mr ") || strings.HasPrefix(createdBy, "DuckDB ")
+	return strings.HasPrefix(createdBy, "parquet-mr ") || strings.HasPrefix(createdBy, "DuckDB ") || strings.HasPrefix(createdBy, "gosql ")
 }
 
 func (t boundsTrust) bounds(minValue, maxValue, oldMin, oldMax []byte) (low, high []byte) {

@@ -1,0 +1,73 @@
+package spark
+
+import "github.com/gosql/gosql/planner/spec"
+
+func (p *parser) insert(query func() spec.Relation) spec.Statement {
+	start := p.next().start
+	insert := &spec.Insert{Overwrite: p.accept("OVERWRITE")}
+	if !insert.Overwrite {
+		p.expect("INTO")
+	} else if p.at("LOCAL", "DIRECTORY") {
+		p.refuse("INSERT OVERWRITE LOCAL DIRECTORY")
+	} else if p.accept("DIRECTORY") {
+		return p.insertDirectory(start, query)
+	}
+	p.accept("TABLE")
+	insert.Table = p.name()
+	insert.At = p.since(start)
+	insert.Partition = p.partition()
+	for _, keys := range [][]string{{"WITH", "("}, {"IF", "NOT", "EXISTS"}, {"REPLACE", "WHERE"}} {
+		p.refuseKeywords(keys...)
+	}
+	if insert.ByName = p.accept("BY", "NAME"); !insert.ByName && p.at("(") && !p.peek(0).opensQuery {
+		insert.Columns = p.enclosedList(p.plainIdentifier)
+	}
+	insert.Query = query()
+	return insert
+}
+
+func (p *parser) insertDirectory(start int, query func() spec.Relation) spec.Statement {
+	save := &spec.Save{Mode: spec.SaveOverwrite}
+	if p.peek(0).kind == stringToken {
+		save.Path = p.stringValue()
+	}
+	save.At = p.since(start)
+	if !p.accept("USING") {
+		p.refuse("INSERT OVERWRITE DIRECTORY without USING")
+	}
+	save.Format = p.format()
+	if p.accept("OPTIONS") {
+		save.Options = p.options()
+	}
+	if path, given := save.Options["path"]; given == (save.Path != "") {
+		p.fail(save.At, errInvalidCommand("either a path or the option 'path' must name the folder"))
+	} else if given {
+		save.Path = path
+		delete(save.Options, "path")
+	}
+	save.Query = query()
+	return save
+}
+
+// partition reads "PARTITION (a = 1, b)", if it comes next.
+func (p *parser) partition() spec.Partition {
+	if !p.at("PARTITION", "(") {
+		return nil
+	}
+	p.next()
+	return p.enclosedList(func() spec.PartitionValue {
+		item := spec.PartitionValue{Column: p.plainIdentifier()}
+		if p.accept("=") {
+			item.Value = p.expr()
+		}
+		return item
+	})
+}
+
+func (p *parser) truncate() spec.Statement {
+	start := p.next().start
+	p.expect("TABLE")
+	truncate := &spec.Truncate{Table: p.name(), Partition: p.partition()}
+	truncate.At = p.since(start)
+	return truncate
+}

@@ -1,0 +1,143 @@
+package dataset
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
+	"github.com/gosql/gosql/storage"
+	"github.com/gosql/gosql/storage/format"
+	"github.com/gosql/gosql/storage/internal/cell"
+)
+
+// Open returns the table in some files, folders and globs. A nil schema is taken from the files.
+// The columns of key=value folders come last.
+func Open(ctx context.Context, f format.Format, paths []string, schema types.Schema, options *format.Options) (format.Table, error) {
+	l := newLister(ctx, options)
+	for _, pattern := range paths {
+		if err := l.add(pattern); err != nil {
+			return nil, err
+		}
+	}
+	name := strings.Join(paths, ", ")
+	if len(l.files) == 0 && schema == nil {
+		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "Unable to infer schema for %s: %s has no files, or only empty ones.", f.Name, name)
+	}
+	codec, err := cell.InZone(options.TimeZone())
+	if err != nil {
+		return nil, err
+	}
+	partitions := inferPartitions(codec, l.files)
+	for i, column := range partitions {
+		if at := indexOf(schema, column.Name); at >= 0 {
+			partitions[i], schema = schema[at], slices.Delete(slices.Clone(schema), at, at+1)
+		}
+	}
+	return open(ctx, f, format.Source{Name: name, Schema: schema, Options: options}, l.files, partitions)
+}
+
+func indexOf(schema types.Schema, name string) int {
+	return slices.IndexFunc(schema, func(field types.Field) bool { return types.SameName(field.Name, name) })
+}
+
+func open(ctx context.Context, f format.Format, source format.Source, files []entry, partitions types.Schema) (format.Table, error) {
+	codec, err := cell.InZone(source.Options.TimeZone())
+	if err != nil {
+		return nil, err
+	}
+	values, err := partitionValues(codec, partitions, files)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		source.Files = append(source.Files, file.FileInfo)
+	}
+	data, err := f.Open(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	t := &table{FileTable: data, schema: slices.Clone(data.Schema()), files: source.Files}
+	t.values = make([]*vector.Vector, len(t.schema))
+	for i, column := range partitions {
+		// As in Spark, a folder's value hides a column of the same name in the files.
+		if at := indexOf(t.schema, column.Name); at >= 0 {
+			t.schema[at].Type, t.values[at] = column.Type, values[i]
+		} else {
+			t.schema, t.values = append(t.schema, column), append(t.values, values[i])
+		}
+	}
+	return t, nil
+}
+
+// table adds the columns of folders to those of files.
+type table struct {
+	format.FileTable
+	schema types.Schema
+	files  []storage.FileInfo
+	values []*vector.Vector // by column, with a row for each file; nil for a column of the files
+}
+
+func (t *table) Schema() types.Schema { return t.schema }
+
+// SplitHosts returns the hosts that store a split's bytes. The scheduler that asks has no context to give.
+func (t *table) SplitHosts(split int) []string {
+	extent := t.Extent(split)
+	return storage.Hosts(context.Background(), t.files[extent.File], extent.Start, extent.End)
+}
+
+func (t *table) Stats(column int) format.Stats {
+	if t.values[column] == nil {
+		return t.FileTable.Stats(column)
+	}
+	files := make([]int32, len(t.SplitRows()))
+	for split := range files {
+		files[split] = int32(t.Extent(split).File)
+	}
+	bounds := t.values[column].Clone(files)
+	return format.Stats{Min: bounds, Max: bounds, Distinct: slices.Repeat([]int64{1}, len(files))}
+}
+
+func (t *table) Open(ctx context.Context) format.Scanner {
+	if !slices.ContainsFunc(t.values, func(v *vector.Vector) bool { return v != nil }) {
+		return t.FileTable.Open(ctx)
+	}
+	return &scanner{Scanner: t.FileTable.Open(ctx), table: t, constants: make([]constant, len(t.schema))}
+}
+
+type scanner struct {
+	format.Scanner
+	table     *table
+	constants []constant
+	window    int
+}
+
+type constant struct {
+	value *vector.Vector
+	out   vector.Vector
+}
+
+func (s *scanner) Seek(split int) error {
+	file := []int32{int32(s.table.Extent(split).File)}
+	for i, values := range s.table.values {
+		if values != nil {
+			s.constants[i].value = values.Clone(file)
+			s.constants[i].value.ID = vector.NewID()
+		}
+	}
+	return s.Scanner.Seek(split)
+}
+
+func (s *scanner) Next() (n int, err error) {
+	s.window, err = s.Scanner.Next()
+	return s.window, err
+}
+
+func (s *scanner) Column(column int, rows []int32) (*vector.Vector, error) {
+	if c := &s.constants[column]; c.value != nil {
+		return c.out.SetConstant(c.value, vector.Count(s.window, rows)), nil
+	}
+	return s.Scanner.Column(column, rows)
+}

@@ -1,0 +1,229 @@
+package dataset
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+
+	"github.com/gosql/gosql/internal/hashtable"
+	"github.com/gosql/gosql/internal/vector"
+	"github.com/gosql/gosql/storage"
+	"github.com/gosql/gosql/storage/format"
+	"github.com/gosql/gosql/storage/internal/cell"
+)
+
+const (
+	// A task streams rows to this many files, and holds back the rows of further partitions up to mostHeldBytes.
+	mostOpenFiles = 4
+	mostHeldBytes = 128 << 20
+)
+
+// Job says how the tasks of a job write their rows, whose partition columns come last. It is plain data.
+type Job struct {
+	Folder   Folder
+	Staging  Staging
+	Encoding format.Encoding
+	// Ordered makes the files, in the order of their names, keep the order of the rows.
+	Ordered bool
+	// RowsPerFile limits each file, unless it is 0.
+	RowsPerFile int
+}
+
+// Writer writes the files of one task attempt.
+type Writer struct {
+	*Job
+	ctx     context.Context
+	attempt int64
+	codec   *cell.Codec
+
+	grouper     *hashtable.Grouper // of the partition columns
+	parts       []*part
+	touched     []*part
+	open        int
+	held        int64
+	first, last int // the range of the job's partitions that the open files hold
+	gathered    vector.Batch
+	written     []Move
+}
+
+// part is a partition of the table.
+type part struct {
+	folder string
+	rows   []int32       // of the current batch
+	held   *vector.Batch // or nil
+	file   io.WriteCloser
+	writer format.Writer
+	count  int // of the rows in file
+}
+
+// NewWriter returns the writer for an attempt, whose number no other attempt of the job has.
+func (j *Job) NewWriter(ctx context.Context, attempt int64) (w *Writer, err error) {
+	w = &Writer{Job: j, ctx: ctx, attempt: attempt, first: -1}
+	if len(j.Folder.Partitions) == 0 {
+		w.parts = []*part{{}}
+	} else {
+		w.grouper = hashtable.NewGrouper(j.Folder.Partitions.Types())
+	}
+	w.codec, err = cell.InZone(j.Folder.TimeZone)
+	return w, err
+}
+
+// Write takes rows of one of the job's partitions, which come in ascending order.
+func (w *Writer) Write(partition int, rows *vector.Batch) error {
+	if rows.Len == 0 {
+		return nil
+	}
+	if w.first < 0 || w.Ordered && partition > w.last+1 {
+		if _, err := w.Finish(); err != nil {
+			return err
+		}
+		w.first = partition
+	}
+	w.last = partition
+	width := len(w.Folder.Data)
+	data := &vector.Batch{Len: rows.Len, Columns: rows.Columns[:width]}
+	if w.grouper == nil {
+		return w.write(w.parts[0], data)
+	}
+	ids := w.grouper.Assign(rows.Columns[width:])
+	for keys := w.grouper.Keys(); len(w.parts) < keys.Len; {
+		w.parts = append(w.parts, &part{folder: w.Folder.nameOf(w.codec, keys.Columns, len(w.parts))})
+	}
+	w.touched = w.touched[:0]
+	for row, id := range ids {
+		p := w.parts[id]
+		if len(p.rows) == 0 {
+			w.touched = append(w.touched, p)
+		}
+		p.rows = append(p.rows, int32(row))
+	}
+	for _, p := range w.touched {
+		if err := w.route(p, data); err != nil {
+			return err
+		}
+		p.rows = p.rows[:0]
+	}
+	if w.held > mostHeldBytes {
+		return w.release(mostHeldBytes / 2)
+	}
+	return nil
+}
+
+func (w *Writer) route(p *part, data *vector.Batch) error {
+	if p.held == nil && (p.writer != nil || w.open < mostOpenFiles) {
+		return w.write(p, w.gathered.Gather(data, p.rows))
+	}
+	if p.held == nil {
+		p.held = vector.NewBatch(w.Folder.Data.Types())
+		w.held += p.held.Size()
+	}
+	w.held -= p.held.Size()
+	p.held.Append(data, p.rows)
+	w.held += p.held.Size()
+	return nil
+}
+
+// release writes a file for each of the partitions that hold the most rows, until at most some bytes are held.
+func (w *Writer) release(keep int64) error {
+	holding := slices.DeleteFunc(slices.Clone(w.parts), func(p *part) bool { return p.held == nil })
+	slices.SortFunc(holding, func(a, b *part) int { return cmp.Compare(b.held.Len, a.held.Len) })
+	for _, p := range holding {
+		if keep > 0 && w.held <= keep {
+			break
+		}
+		w.held -= p.held.Size()
+		if err := p.held.Chunks(func(rows *vector.Batch) error { return w.write(p, rows) }); err != nil {
+			return err
+		}
+		p.held = nil
+		if err := w.close(p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *Writer) write(p *part, rows *vector.Batch) error {
+	var piece vector.Batch
+	for done := 0; done < rows.Len; {
+		if p.writer == nil {
+			if err := w.create(p); err != nil {
+				return err
+			}
+		}
+		next := rows
+		if room := w.RowsPerFile - p.count; w.RowsPerFile > 0 && (done > 0 || room < rows.Len) {
+			next = piece.Gather(rows, vector.AllRows(rows.Len)[done:min(done+room, rows.Len)])
+		}
+		if err := p.writer.Write(next); err != nil {
+			return err
+		}
+		if done, p.count = done+next.Len, p.count+next.Len; p.count == w.RowsPerFile {
+			if err := w.close(p); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *Writer) create(p *part) error {
+	files, _, err := storage.Resolve(w.Staging.Path)
+	if err != nil {
+		return err
+	}
+	// A staged file has no suffix, so that no glob for the format finds it.
+	move := Move{
+		From: fmt.Sprintf("%d-%d", w.attempt, len(w.written)),
+		To:   path.Join(p.folder, fmt.Sprintf("part-%05d-%s-c%05d%s", max(w.first, 0), w.Staging.job(), len(w.written), w.Encoding.Suffix())),
+	}
+	if p.file, err = files.Create(w.ctx, join(w.Staging.Path, move.From)); err != nil {
+		return err
+	}
+	w.written, w.open, p.count = append(w.written, move), w.open+1, 0
+	p.writer, err = w.Encoding.NewWriter(p.file)
+	return err
+}
+
+func (w *Writer) close(p *part) error {
+	if p.writer == nil {
+		return nil
+	}
+	err := errors.Join(p.writer.Finish(), p.file.Close())
+	p.file, p.writer, w.open = nil, nil, w.open-1
+	return err
+}
+
+// Finish completes the files, and returns them all.
+func (w *Writer) Finish() ([]Move, error) {
+	for _, p := range w.parts {
+		if err := w.close(p); err != nil {
+			return nil, err
+		}
+	}
+	err := w.release(0)
+	return w.written, err
+}
+
+// Abort closes the files. They go with the staging folder.
+func (w *Writer) Abort() {
+	for _, p := range w.parts {
+		if p.file != nil {
+			p.file.Close()
+		}
+	}
+}
+
+// WriteEmpty writes a file with no rows, from which readers learn the columns.
+func (j *Job) WriteEmpty(ctx context.Context) ([]Move, error) {
+	w := &Writer{Job: j, ctx: ctx, attempt: -1, parts: []*part{{}}}
+	if err := w.create(w.parts[0]); err != nil {
+		w.Abort()
+		return nil, err
+	}
+	return w.Finish()
+}
