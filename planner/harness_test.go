@@ -89,6 +89,9 @@ func (r *runner) plan(query string) plan.Node {
 
 func (r *runner) withScans(n plan.Node) plan.Node {
 	return plan.Rewrite(n, func(n plan.Node) plan.Node {
+		if shared, ok := n.(*plan.Shared); ok {
+			shared.Source.Plan = r.withScans(shared.Source.Plan)
+		}
 		if local, ok := n.(*plan.Local); ok && r.stored[local.Rows] != nil {
 			scan := plan.NewScan(r.stored[local.Rows])
 			scan.Columns = local.Columns

@@ -138,17 +138,6 @@ func (r *run) shared(n *plan.Shared) (exec.Rows, error) {
 	return exec.Rows{RDD: r.sources[n.Source].RDD, Columns: n.Columns}, nil
 }
 
-func (r *run) aggregate(n *plan.Aggregate, d demand, groups float64) (exec.Rows, error) {
-	calls := make([]*expr.Aggregation, len(n.Calls))
-	for i, call := range n.Calls {
-		calls[i] = call.Expr.(*expr.Aggregation)
-	}
-	d = demand{columns: expr.ColumnsOf(plan.Exprs(n)...), filters: d.filters.through(n.Keys)}
-	return r.above(n.Input, d, func(input exec.Rows) (exec.Rows, error) {
-		return r.query.Aggregate(input, plan.Values(n.Keys), calls, n.Output(), groups), nil
-	})
-}
-
 func (r *run) limit(n *plan.Limit, d demand) (exec.Rows, error) {
 	if n.Count == 0 {
 		return r.rows(plan.Empty(n.Output()), d)

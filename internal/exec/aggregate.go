@@ -27,7 +27,30 @@ const (
 // Aggregate returns the keys and the results of the calls, none of them DISTINCT, for each group.
 // Each task aggregates what it reads, and a shuffle by key brings the partial results together.
 func (q *Query) Aggregate(input Rows, keys []expr.Expr, calls []*expr.Aggregation, output []*expr.Column, estimatedGroups float64) Rows {
-	partial := &partialAggregate{input: input.Columns, values: slices.Clone(keys), partitions: 1}
+	return q.rows(q.combine(input, newPartial(input, keys, calls), estimatedGroups), output)
+}
+
+// AggregateSets is Aggregate for several lists of keys at once, all of which depend only on the given columns.
+// It aggregates by those first, and repeats just the resulting states for each list.
+func (q *Query) AggregateSets(input Rows, columns []*expr.Column, sets [][]expr.Expr, calls []*expr.Aggregation, output []*expr.Column, estimatedGroups float64) Rows {
+	finest := q.combine(input, newPartial(input, expr.List(columns), calls), estimatedGroups/float64(len(sets)))
+	finest.givesState = true
+	var state []*expr.Column
+	for _, t := range finest.aggregation.newGroups(q.context.Budget()).stateTypes[len(columns):] {
+		state = append(state, expr.NewColumn("state", t))
+	}
+	lists := make([][]expr.Expr, len(sets))
+	for i, keys := range sets {
+		lists[i] = slices.Concat(keys, expr.List(state))
+	}
+	expanded := slices.Concat(output[:len(sets[0])], state)
+	merging := &partialAggregate{input: expanded, values: expr.List(expanded), merges: true}
+	merging.keys, merging.calls = expr.Types(sets[0]), finest.aggregation.calls
+	return q.rows(q.combine(q.Project(q.rows(finest, slices.Concat(columns, state)), expanded, lists...), merging, estimatedGroups), output)
+}
+
+func newPartial(input Rows, keys []expr.Expr, calls []*expr.Aggregation) *partialAggregate {
+	partial := &partialAggregate{input: input.Columns, values: slices.Clone(keys)}
 	partial.keys = expr.Types(keys)
 	for _, call := range calls {
 		partial.calls = append(partial.calls, call.Function)
@@ -44,10 +67,14 @@ func (q *Query) Aggregate(input Rows, keys []expr.Expr, calls []*expr.Aggregatio
 			partial.values = append(partial.values, call.Filter)
 		}
 	}
-	if len(keys) > 0 && (input.RDD.NumPartitions() > 1 || estimatedGroups > groupsPerPartition) {
+	return partial
+}
+
+func (q *Query) combine(input Rows, partial *partialAggregate, estimatedGroups float64) *finalAggregate {
+	if partial.partitions = 1; len(partial.keys) > 0 && (input.RDD.NumPartitions() > 1 || estimatedGroups > groupsPerPartition) {
 		partial.partitions = q.partitionsFor(estimatedGroups)
 	}
-	return q.rows(&finalAggregate{shuffled{q.shuffle(input, partial.partitions, partial)}, partial.aggregation}, output)
+	return &finalAggregate{shuffled: shuffled{q.shuffle(input, partial.partitions, partial)}, aggregation: partial.aggregation}
 }
 
 type partialAggregate struct {
@@ -56,6 +83,7 @@ type partialAggregate struct {
 	// values are the keys, and then each call's arguments and filter.
 	values     []expr.Expr
 	inputs     []callInputs
+	merges     bool // the values after the keys are states instead
 	partitions int
 }
 
@@ -137,6 +165,10 @@ func (p *partialGroups) drain() error {
 
 func (p *partialGroups) update(ids []int32, values *vector.Batch) {
 	columns := p.flattener.Flatten(values.Columns[p.keys:])
+	if p.spec.merges {
+		p.mergeInto(ids, columns)
+		return
+	}
 	for i, accumulator := range p.accumulators {
 		inputs := p.spec.inputs[i]
 		own := columns[:inputs.args+vector.Bit(inputs.filtered)]
@@ -185,6 +217,7 @@ func (p *partialGroups) release() {
 type finalAggregate struct {
 	shuffled
 	aggregation aggregation
+	givesState  bool
 }
 
 func (f *finalAggregate) Open(task *rdd.Task) (reader, error) {
@@ -225,7 +258,7 @@ func (f *finalGroups) combine(read func(func([]*vector.Batch) error) error, leve
 		if err != nil {
 			return err
 		}
-		return f.emit(false, emit)
+		return f.emit(f.spec.givesState, emit)
 	}
 	if err == nil {
 		err = overflow.flush()

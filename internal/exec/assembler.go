@@ -38,7 +38,7 @@ func (a *assembler) assemble(n int, batch *vector.Batch, rows []int32, table *ve
 		case streamed >= 0 && batch != nil && rows == nil:
 			a.out.Columns[i] = batch.Columns[streamed]
 		case streamed >= 0 && batch != nil:
-			a.out.Columns[i] = scratch.Gather(batch.Columns[streamed], rows)
+			a.out.Columns[i] = a.gather(i, batch, rows)
 		case held >= 0 && table != nil:
 			a.out.Columns[i] = scratch.SetDictionary(table.Columns[held], tableRows)
 		default:
@@ -49,4 +49,16 @@ func (a *assembler) assemble(n int, batch *vector.Batch, rows []int32, table *ve
 		}
 	}
 	return &a.out
+}
+
+// gather keeps columns that share their codes sharing them.
+func (a *assembler) gather(i int, batch *vector.Batch, rows []int32) *vector.Vector {
+	const lookBack = 16
+	column := batch.Columns[a.streamed[i]]
+	for earlier := max(i-lookBack, 0); earlier < i; earlier++ {
+		if a.streamed[earlier] >= 0 && column.SharesCodes(batch.Columns[a.streamed[earlier]]) {
+			return a.scratch[i].SetDictionary(column.Dict, a.out.Columns[earlier].Codes)
+		}
+	}
+	return a.scratch[i].Gather(column, rows)
 }

@@ -81,8 +81,9 @@ func (g *groups) assign(batch *vector.Batch) []int32 {
 }
 
 // merge adds flat rows of state.
-func (g *groups) merge(state *vector.Batch) {
-	ids, columns := g.assign(state), state.Columns[g.keys:]
+func (g *groups) merge(state *vector.Batch) { g.mergeInto(g.assign(state), state.Columns[g.keys:]) }
+
+func (g *groups) mergeInto(ids []int32, columns []*vector.Vector) {
 	for i, accumulator := range g.accumulators {
 		accumulator.Merge(ids, columns[:g.widths[i]])
 		columns = columns[g.widths[i]:]

@@ -60,6 +60,15 @@ func Substitute(e Expr, values map[ID]Expr) Expr {
 	})
 }
 
+// SubstituteAll is Substitute for each of a list.
+func SubstituteAll(exprs []Expr, values map[ID]Expr) []Expr {
+	changed := make([]Expr, len(exprs))
+	for i, e := range exprs {
+		changed[i] = Substitute(e, values)
+	}
+	return changed
+}
+
 // ArgsOf returns the arguments of e if it calls the named function, and otherwise nil.
 func ArgsOf(e Expr, name string) []Expr {
 	if call, ok := e.(*Call); ok && call.Function.Name == name {

@@ -2,6 +2,7 @@ package hashtable
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/simd"
@@ -11,13 +12,13 @@ import (
 
 const (
 	// mostCombinations bounds the array that dictionary codes index.
-	mostCombinations = 1 << 16
+	mostCombinations = 1 << 20
 	// widestWindow bounds the array that an integer key indexes, and windowPerRow is how much of it each row pays for.
 	widestWindow = 1 << 23
 	windowPerRow = 16
 )
 
-// Grouper numbers distinct keys from 0, in order of arrival. NULL is a key like any other.
+// Grouper numbers distinct keys from 0. NULL is a key like any other.
 // It belongs to one goroutine.
 type Grouper struct {
 	table   table
@@ -42,7 +43,7 @@ func NewGrouper(keys []types.Type) *Grouper {
 func (g *Grouper) Keys() *vector.Batch { return g.table.keys }
 
 // Size returns the bytes held.
-func (g *Grouper) Size() int64 { return g.table.size() + 4*int64(cap(g.window.ids)) }
+func (g *Grouper) Size() int64 { return g.table.size() + 4*int64(cap(g.window.ids)+cap(g.byCodes.ids)) }
 
 // Clear forgets all keys, and keeps the storage.
 func (g *Grouper) Clear() {
@@ -74,43 +75,54 @@ func (g *Grouper) Hashed() int { return g.table.hashed }
 
 // combinations remembers the group of each combination of codes, while the dictionaries stay the same.
 type combinations struct {
-	dictionaries []uint64
-	ids          []int32
-	codes        []int32
+	// dictionaries has, for each key, the ID of its dictionary and whose codes it shares.
+	dictionaries, latest []uint64
+	rows                 int // how many have come with those
+	ids                  []int32
+	codes                []int32
+	independent          []*vector.Vector
 }
 
-// combine returns one code a row, or nil unless all keys have small, lasting dictionaries.
+// combine returns one code a row, or nil unless all keys have lasting dictionaries, and there have been enough rows to pay for them.
 func (c *combinations) combine(keys []*vector.Vector) []int32 {
-	count, same := 1, len(c.dictionaries) == len(keys)
-	for i, key := range keys {
+	count := 1
+	c.latest, c.independent = c.latest[:0], c.independent[:0]
+	for _, key := range keys {
 		if key.Dict == nil || key.Dict.ID == 0 {
 			return nil
 		}
-		if count *= key.Dict.Len; count > mostCombinations {
+		leader := slices.IndexFunc(c.independent, key.SharesCodes)
+		if key.IsConstant() {
+			leader = len(keys)
+		}
+		if c.latest = append(c.latest, key.Dict.ID, uint64(leader)); leader >= 0 {
+			continue
+		}
+		if count, c.independent = count*key.Dict.Len, append(c.independent, key); count > mostCombinations {
 			return nil
 		}
-		same = same && c.dictionaries[i] == key.Dict.ID
 	}
-	if !same {
-		c.dictionaries, c.ids = c.dictionaries[:0], memory.Resize(c.ids, count)
-		for _, key := range keys {
-			c.dictionaries = append(c.dictionaries, key.Dict.ID)
-		}
+	if !slices.Equal(c.latest, c.dictionaries) {
+		c.dictionaries, c.rows, c.ids = append(c.dictionaries[:0], c.latest...), 0, c.ids[:0]
+	}
+	if c.rows += keys[0].Len; count > windowPerRow*c.rows {
+		return nil
+	}
+	if len(c.ids) == 0 {
+		c.ids = memory.Resize(c.ids, count)
 		for i := range c.ids {
 			c.ids[i] = absent
 		}
 	}
 	c.codes = memory.Resize(c.codes, keys[0].Len)
-	combined := keys[0].Codes
-	if combined == nil {
-		combined = c.codes
-		clear(combined)
+	if len(c.independent) == 0 {
+		clear(c.codes)
+		return c.codes
 	}
-	for _, key := range keys[1:] {
-		if key.Codes != nil {
-			simd.MultiplyAdd(c.codes, combined, int32(key.Dict.Len), key.Codes)
-			combined = c.codes
-		}
+	combined := c.independent[0].Codes
+	for _, key := range c.independent[1:] {
+		simd.MultiplyAdd(c.codes, combined, int32(key.Dict.Len), key.Codes)
+		combined = c.codes
 	}
 	return combined
 }

@@ -21,7 +21,7 @@ const (
 	absent      = -1
 )
 
-// table numbers distinct keys in order of arrival. NULL is a key like any other.
+// table numbers distinct keys, about in order of arrival. NULL is a key like any other.
 type table struct {
 	keys *vector.Batch
 	// A slot holds the upper half of a hash and the key's number plus one. The hash's

@@ -45,6 +45,11 @@ func (v *Vector) Gather(src *Vector, rows []int32) *Vector {
 	return v.SetDictionary(src.Dict, v.spareCodes)
 }
 
+// SharesCodes reports whether two vectors are encoded by the very same codes, as the columns of a join's table are.
+func (v *Vector) SharesCodes(other *Vector) bool {
+	return len(v.Codes) > 0 && len(v.Codes) == len(other.Codes) && &v.Codes[0] == &other.Codes[0]
+}
+
 // Flat returns v if it is flat, and otherwise its rows decoded into scratch.
 func (v *Vector) Flat(scratch *Vector) *Vector {
 	if v.Dict == nil {

@@ -17,7 +17,7 @@ type cte struct {
 	frame      frame     // where it is defined
 	position   int       // in its WITH clause
 	first      *relation // the analysis that checked the definition, until a use takes it
-	// source is set if running the query twice might give different rows. All uses then read one result.
+	// source is set if running the query twice might give different rows, or is costly for its size. All uses then read one result.
 	source *plan.Source
 }
 
@@ -50,7 +50,7 @@ func (f frame) with(with *spec.With) (*relation, error) {
 		}
 		c := &cte{definition: definition, recursive: with.Recursive, frame: f, position: i, first: first}
 		// A source within the definition would be made anew by each analysis of it.
-		if len(f.sources) == sources && f.isRepeatable(first.node) {
+		if len(f.sources) == sources && f.isRepeatable(first.node) && !f.aggregates(first.node) {
 			f.repeatable[first.node] = true
 		} else if f.outer == nil || len(plan.OuterColumns(first.node)) == 0 {
 			c.source = &plan.Source{Plan: first.exact()}
@@ -68,6 +68,12 @@ func (a *analyzer) isRepeatable(n plan.Node) bool {
 	}
 	alone := plan.MapInputs(n, func(plan.Node) plan.Node { return plan.OneRow() })
 	return plan.Repeatable(alone) && !slices.ContainsFunc(n.Inputs(), func(input plan.Node) bool { return !a.isRepeatable(input) })
+}
+
+// aggregates reports whether a plan has an Aggregate outside earlier CTEs.
+func (a *analyzer) aggregates(n plan.Node) bool {
+	_, is := n.(*plan.Aggregate)
+	return is || !a.repeatable[n] && slices.ContainsFunc(n.Inputs(), a.aggregates)
 }
 
 func (c *cte) use() (*relation, error) {

@@ -83,6 +83,7 @@ func (e *Estimator) size(n plan.Node) (size Size) {
 		const typicalLevel = 1000
 		size.Rows = typicalLevel
 	case *plan.Expand:
+		e.define(plan.Rename(n.Columns, n.Rows[0]), size)
 		size.Rows *= float64(len(n.Rows))
 	case *plan.Aggregate:
 		e.define(n.Keys, size)

@@ -17,10 +17,9 @@ import (
 
 type optimizer struct {
 	estimator *estimate.Estimator
-	// These remember the work on plans that several nodes refer to.
-	lowered, improved map[*plan.Source]*plan.Source
-	subqueries        map[plan.Node]plan.Node
-	refusal           error
+	// lowered has the optimizer's own copy of each source, which it changes in place.
+	lowered map[*plan.Source]*plan.Source
+	refusal error
 }
 
 // Optimize returns the best plan that it finds, with the same output columns.
@@ -40,10 +39,7 @@ func Lower(ctx context.Context, n plan.Node) (plan.Node, error) {
 }
 
 func newOptimizer(ctx context.Context) *optimizer {
-	return &optimizer{
-		estimator: estimate.New(ctx, true), subqueries: map[plan.Node]plan.Node{},
-		lowered: map[*plan.Source]*plan.Source{}, improved: map[*plan.Source]*plan.Source{},
-	}
+	return &optimizer{estimator: estimate.New(ctx, true), lowered: map[*plan.Source]*plan.Source{}}
 }
 
 // refuse fails the optimization. The rule that calls it goes on with any well-formed plan.
@@ -76,7 +72,10 @@ func (o *optimizer) lowerDownTo(n, done plan.Node) plan.Node {
 func (o *optimizer) lowerNode(n plan.Node) plan.Node {
 	switch n := n.(type) {
 	case *plan.Shared:
-		return mapSource(n, o.lowered, o.lower)
+		if o.lowered[n.Source] == nil {
+			o.lowered[n.Source] = &plan.Source{Plan: o.lower(n.Source.Plan)}
+		}
+		return &plan.Shared{Source: o.lowered[n.Source], Columns: n.Columns}
 	case *plan.SetOperation:
 		return lowerSetOperation(n)
 	}
@@ -87,34 +86,46 @@ func (o *optimizer) lowerNode(n plan.Node) plan.Node {
 	return n
 }
 
+// improve works from the top down to move filters, and then from the bottom up to order joins by what those leave.
 func (o *optimizer) improve(n plan.Node) plan.Node {
+	n = narrow(n)
+	sources := sourcesOf(n)
+	wanted := demands{}
+	wanted.collect(n)
+	for _, source := range slices.Backward(sources) {
+		source.Plan = narrow(plan.Where(source.Plan, wanted.conditions(source)...))
+		wanted.collect(source.Plan)
+	}
+	for _, source := range sources {
+		source.Plan = o.arrange(source.Plan)
+	}
+	return o.arrange(n)
+}
+
+// narrow drops rows and columns as early as it can.
+func narrow(n plan.Node) plan.Node {
 	output := n.Output()
 	n, values := inlineRenames(n)
 	n = pruneColumns(pushFilters(n, nil), expr.ColumnsOf(values...))
-	n = o.orderJoins(o.aggregateEarly(n))
-	return plan.Rewrite(mergeProjections(n, plan.Rename(output, values)), o.improveWithin)
+	return mapSubqueries(mergeProjections(n, plan.Rename(output, values)), narrow)
 }
 
-// improveWithin improves the plans that a node refers to.
-func (o *optimizer) improveWithin(n plan.Node) plan.Node {
-	if shared, ok := n.(*plan.Shared); ok {
-		return mapSource(shared, o.improved, o.improve)
+func (o *optimizer) arrange(n plan.Node) plan.Node {
+	return mapSubqueries(plan.Select(o.orderJoins(o.aggregateEarly(n)), n.Output()), o.arrange)
+}
+
+// mapSubqueries rewrites the plan of each outermost subquery, once however often it is written.
+func mapSubqueries(n plan.Node, rewrite func(plan.Node) plan.Node) plan.Node {
+	done := map[plan.Node]plan.Node{}
+	once := func(n plan.Node) plan.Node {
+		if done[n] == nil {
+			done[n] = rewrite(n)
+		}
+		return done[n]
 	}
-	return plan.MapExprs(n, func(e expr.Expr) expr.Expr {
-		return plan.MapSubqueryPlans(e, func(n plan.Node) plan.Node {
-			if o.subqueries[n] == nil {
-				o.subqueries[n] = o.improve(n)
-			}
-			return o.subqueries[n]
-		})
+	return plan.Rewrite(n, func(n plan.Node) plan.Node {
+		return plan.MapExprs(n, func(e expr.Expr) expr.Expr { return plan.MapSubqueryPlans(e, once) })
 	})
-}
-
-func mapSource(n *plan.Shared, done map[*plan.Source]*plan.Source, rewrite func(plan.Node) plan.Node) plan.Node {
-	if done[n.Source] == nil {
-		done[n.Source] = &plan.Source{Plan: rewrite(n.Source.Plan)}
-	}
-	return &plan.Shared{Source: done[n.Source], Columns: n.Columns}
 }
 
 // partition splits a list into the items that pass a test and the others.
@@ -127,14 +138,6 @@ func partition[T any](items []T, test func(T) bool) (passed, others []T) {
 		}
 	}
 	return passed, others
-}
-
-func substituteAll(exprs []expr.Expr, values map[expr.ID]expr.Expr) []expr.Expr {
-	changed := make([]expr.Expr, len(exprs))
-	for i, e := range exprs {
-		changed[i] = expr.Substitute(e, values)
-	}
-	return changed
 }
 
 // equate compares two lists of values, place by place, with "=" or "<=>".

@@ -47,7 +47,7 @@ func pushFilters(n plan.Node, conditions []expr.Expr) plan.Node {
 		}
 	case *plan.Union:
 		return plan.MapInputs(n, func(branch plan.Node) plan.Node {
-			return pushFilters(branch, substituteAll(conditions, plan.Pairing(n.Columns, branch.Output())))
+			return pushFilters(branch, expr.SubstituteAll(conditions, plan.Pairing(n.Columns, branch.Output())))
 		})
 	case *plan.Join:
 		return pushIntoJoin(n, conditions)
@@ -81,7 +81,7 @@ func translate(conditions []expr.Expr, items []plan.Named) (translated, kept []e
 		translated := expr.Substitute(e, values)
 		return nodesIn(translated, largestCondition) < largestCondition || nodesIn(translated, math.MaxInt) <= nodesIn(e, math.MaxInt)
 	})
-	for _, condition := range substituteAll(moved, values) {
+	for _, condition := range expr.SubstituteAll(moved, values) {
 		translated = append(translated, expr.Conjuncts(simplify(condition))...)
 	}
 	return translated, kept

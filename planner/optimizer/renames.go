@@ -11,7 +11,7 @@ import (
 // then compute nothing, so that none stands between joins. It also returns what the output columns became.
 func inlineRenames(n plan.Node) (plan.Node, []expr.Expr) {
 	r := renames{}
-	return r.inline(n), substituteAll(expr.List(n.Output()), r)
+	return r.inline(n), expr.SubstituteAll(expr.List(n.Output()), r)
 }
 
 type renames map[expr.ID]expr.Expr
@@ -31,7 +31,7 @@ func (r renames) inline(original plan.Node) plan.Node {
 		// These take the columns of their inputs by position.
 		originals := original.Inputs()
 		return plan.MapInputs(n, func(input plan.Node) plan.Node {
-			values := substituteAll(expr.List(originals[0].Output()), r)
+			values := expr.SubstituteAll(expr.List(originals[0].Output()), r)
 			originals = originals[1:]
 			return &plan.Project{Input: input, Items: plan.Rename(plan.Renew(n.Output()), values)}
 		})
@@ -66,6 +66,6 @@ func mergeProjections(input plan.Node, renamed []plan.Named) plan.Node {
 		}
 		return &plan.Project{Input: input, Items: renamed}
 	}
-	values := substituteAll(plan.Values(renamed), plan.Definitions(project.Items))
+	values := expr.SubstituteAll(plan.Values(renamed), plan.Definitions(project.Items))
 	return &plan.Project{Input: project.Input, Items: plan.Rename(plan.Columns(renamed), values)}
 }

@@ -77,7 +77,7 @@ func (u *unnester) domain() (plan.Node, []*expr.Column) {
 	u.left, again = u.twice(u.left)
 	u.usedDomain = true
 	bound := plan.Renew(u.outer)
-	values := substituteAll(expr.List(u.outer), plan.Pairing(u.left.Output(), again.Output()))
+	values := expr.SubstituteAll(expr.List(u.outer), plan.Pairing(u.left.Output(), again.Output()))
 	return &plan.Aggregate{Input: again, Keys: plan.Rename(bound, values)}, bound
 }
 
@@ -225,7 +225,7 @@ func (u *unnester) bindByEqualities(n *plan.Filter) (plan.Node, []*expr.Column) 
 		return nil, nil
 	}
 	bound := plan.Renew(u.outer)
-	return plan.Extend(n.Input, plan.Rename(bound, substituteAll(expr.List(u.outer), values))...), bound
+	return plan.Extend(n.Input, plan.Rename(bound, expr.SubstituteAll(expr.List(u.outer), values))...), bound
 }
 
 // group aggregates for each value of the outer columns that has any input.

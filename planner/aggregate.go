@@ -1,0 +1,58 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/gosql/gosql/internal/exec"
+	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/planner/plan"
+)
+
+func (r *run) aggregate(n *plan.Aggregate, d demand, groups float64) (exec.Rows, error) {
+	if expand, ok := n.Input.(*plan.Expand); ok {
+		if sets, calls := asGroupingSets(n, expand); sets != nil {
+			columns := expr.ColumnsOf(slices.Concat(sets...)...).Sorted()
+			return r.above(expand.Input, demand{columns: expr.SetOf(columns).Add(calls...)}, func(input exec.Rows) (exec.Rows, error) {
+				return r.query.AggregateSets(input, columns, sets, aggregations(calls), n.Output(), groups), nil
+			})
+		}
+	}
+	d = demand{columns: expr.ColumnsOf(plan.Exprs(n)...), filters: d.filters.through(n.Keys)}
+	return r.above(n.Input, d, func(input exec.Rows) (exec.Rows, error) {
+		return r.query.Aggregate(input, plan.Values(n.Keys), aggregations(plan.Values(n.Calls)), n.Output(), groups), nil
+	})
+}
+
+func aggregations(calls []expr.Expr) []*expr.Aggregation {
+	typed := make([]*expr.Aggregation, len(calls))
+	for i, call := range calls {
+		typed[i] = call.(*expr.Aggregation)
+	}
+	return typed
+}
+
+// asGroupingSets returns the keys for each copy of a row and the calls, in terms of the
+// expansion's input, if the calls see the same in all copies. Otherwise it returns nil.
+func asGroupingSets(n *plan.Aggregate, expand *plan.Expand) (sets [][]expr.Expr, calls []expr.Expr) {
+	for i, row := range expand.Rows {
+		values := plan.Pairing(expand.Columns, row)
+		keys, own := expr.SubstituteAll(plan.Values(n.Keys), values), expr.SubstituteAll(plan.Values(n.Calls), values)
+		if i > 0 && !slices.EqualFunc(own, calls, expr.Equal) || slices.ContainsFunc(keys, isComputed) || slices.ContainsFunc(own, plan.HasSubquery) {
+			return nil, nil
+		}
+		sets, calls = append(sets, keys), own
+	}
+	// Without a column to group by, no input would still give a state.
+	if len(expr.ColumnsOf(slices.Concat(sets...)...)) == 0 {
+		return nil, nil
+	}
+	return sets, calls
+}
+
+func isComputed(e expr.Expr) bool {
+	switch e.(type) {
+	case *expr.Column, *expr.Literal:
+		return false
+	}
+	return true
+}
