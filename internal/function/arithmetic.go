@@ -17,7 +17,18 @@ func arithmetic() []Scalar {
 			Resolve: resolveArithmetic, Kernel: arithmeticKernel,
 		}
 	}
+	try := func(name, base string, example Example) Scalar {
+		f := operator(base, "", example).tryVersion(name, example)
+		f.Total = true
+		return f
+	}
 	return []Scalar{
+		try("try_add", "+", Example{"try_add(127Y, 1Y)", "NULL"}),
+		try("try_subtract", "-", Example{"try_subtract(-128Y, 1Y)", "NULL"}),
+		try("try_multiply", "*", Example{"try_multiply(100000, 100000)", "NULL"}),
+		try("try_divide", "/", Example{"try_divide(5, 0)", "NULL"}),
+		try("try_mod", "%", Example{"try_mod(5, 0)", "NULL"}),
+		operator("pmod", "The remainder of a division, plus the divisor if it would be negative.", Example{"pmod(-7, 3)", "2"}),
 		operator("+", "Adds numbers or intervals, or moves a date or timestamp forward.", Example{"DATE'2024-01-31' + INTERVAL 1 MONTH", "2024-02-29"}),
 		operator("-", "Subtracts numbers, intervals, dates or timestamps.", Example{"1.5 - 2", "-0.5"}),
 		operator("*", "Multiplies numbers, or an interval and a number.", Example{"1.5 * 1.5", "2.25"}),
@@ -26,7 +37,12 @@ func arithmetic() []Scalar {
 		operator("%", "The remainder of a division, with the sign of the dividend.", Example{"-7 % 2", "-1"}, "mod"),
 		{
 			Name: "negative", Doc: "Changes the sign.", Examples: []Example{{"negative(1.5)", "-1.5"}},
-			Resolve: resolveSigned, Kernel: func(s Site) (Kernel, error) { return negation(s.Call, false), nil },
+			Resolve: resolveSigned, Kernel: func(s Site) (Kernel, error) {
+				if isCalendar(s.Result) {
+					return calendarKernel(s)
+				}
+				return negation(s.Call, false), nil
+			},
 		},
 		{
 			Name: "abs", Doc: "Drops the sign.", Examples: []Example{{"abs(-3)", "3"}},
@@ -41,7 +57,7 @@ func arithmetic() []Scalar {
 
 func resolveSigned(s Site) error {
 	err := s.arity(1, 1)
-	if err == nil && !s.Args[0].IsInterval() {
+	if err == nil && !s.Args[0].IsInterval() && (!isCalendar(s.Args[0]) || s.Name == "abs") {
 		err = s.expectNumber(0)
 	}
 	if err == nil {
@@ -50,7 +66,10 @@ func resolveSigned(s Site) error {
 	return err
 }
 
-func isTemporal(t types.Type) bool { return t.IsDatetime() || t.IsInterval() }
+func isTemporal(t types.Type) bool { return t.IsDatetime() || isSpan(t) }
+
+// isSpan reports whether t is any of the three kinds of interval.
+func isSpan(t types.Type) bool { return t.IsInterval() || isCalendar(t) }
 
 func resolveArithmetic(s Site) error {
 	if err := s.arity(2, 2); err != nil {
@@ -83,6 +102,10 @@ func resolveArithmetic(s Site) error {
 
 func arithmeticKernel(s Site) (Kernel, error) {
 	switch t := s.Args[0]; {
+	case isCalendar(s.Result):
+		return calendarKernel(s)
+	case s.Result.Kind == types.KindString:
+		return moveText(s.Call)
 	case isTemporal(t) || isTemporal(s.Args[1]):
 		return temporalKernel(s.Call), nil
 	case t.Kind == types.KindDecimal:
@@ -96,7 +119,7 @@ func arithmeticKernel(s Site) (Kernel, error) {
 }
 
 func (c *Call) errByZero() error {
-	if c.Name == "%" {
+	if c.Name == "%" || c.Name == "pmod" {
 		return sqlerr.New("REMAINDER_BY_ZERO", "Remainder by zero. To get NULL instead, divide by nullif(divisor, 0).")
 	}
 	return sqlerr.New("DIVIDE_BY_ZERO", "Division by zero. To get NULL instead, divide by nullif(divisor, 0).")
@@ -106,7 +129,7 @@ func (c *Call) errOverflow() error {
 	condition := "ARITHMETIC_OVERFLOW"
 	if c.Result.IsInterval() {
 		condition = "INTERVAL_ARITHMETIC_OVERFLOW"
-	} else if len(c.Args) == 2 && (c.Result.Kind == types.KindByte || c.Result.Kind == types.KindShort) {
+	} else if len(c.Name) == 1 && (c.Result.Kind == types.KindByte || c.Result.Kind == types.KindShort) {
 		condition = "BINARY_ARITHMETIC_OVERFLOW"
 	}
 	return sqlerr.New(condition, "The result of `%s` does not fit in %s.", c.Name, c.Result.SQL())
@@ -116,7 +139,7 @@ func (c *Call) errOverflow() error {
 func (c *Call) setChecked(out *vector.Vector, row int, exact decimal.Int128) error {
 	n, fits := exact.Int64()
 	if fits = setInt(out, row, n) && fits; !fits && (c.Env.ANSI || !c.Result.IsIntegral()) {
-		return c.errOverflow()
+		return c.raise(out, row, c.errOverflow)
 	}
 	return nil
 }
@@ -136,6 +159,11 @@ func integerKernel(c *Call) Kernel {
 			return c.fail(out, row, c.errByZero)
 		case c.Name == "%":
 			x = decimal.FromInt64(a % b)
+		case c.Name == "pmod":
+			if a %= b; a < 0 {
+				a = (a + b) % b
+			}
+			x = decimal.FromInt64(a)
 		case b == -1:
 			x = x.Neg()
 		default:
@@ -187,6 +215,21 @@ func integerLoop[T vector.Integer](operator string, out *vector.Vector, args []*
 			results[i] = a[i] % b[i]
 		}
 		return true
+	case "div", "pmod":
+		quotient := operator == "div"
+		for i := range results {
+			switch {
+			case b[i] <= 0:
+				return false
+			case quotient:
+				results[i] = a[i] / b[i]
+			default:
+				if results[i] = a[i] % b[i]; results[i] < 0 {
+					results[i] += b[i]
+				}
+			}
+		}
+		return true
 	}
 	return false
 }
@@ -216,7 +259,7 @@ func floatKernel[T vector.Float](c *Call) Kernel {
 }
 
 func divideFloats[T vector.Float](c *Call, out *vector.Vector, a, b []T) error {
-	results, remainder := out.Values[T](), c.Name == "%"
+	results, remainder := out.Values[T](), c.Name != "/"
 	for i := range results {
 		switch {
 		case b[i] == 0 && !out.IsNull(i):
@@ -224,7 +267,9 @@ func divideFloats[T vector.Float](c *Call, out *vector.Vector, a, b []T) error {
 				return err
 			}
 		case remainder:
-			results[i] = T(math.Mod(float64(a[i]), float64(b[i])))
+			if results[i] = T(math.Mod(float64(a[i]), float64(b[i]))); results[i] < 0 && c.Name == "pmod" {
+				results[i] = T(math.Mod(float64(results[i]+b[i]), float64(b[i])))
+			}
 		default:
 			results[i] = a[i] / b[i]
 		}

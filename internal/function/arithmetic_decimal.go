@@ -51,7 +51,7 @@ func resolveDecimal(s Site) {
 		s.Result = decimalResult(a.WholeDigits()+b.WholeDigits()+1, int(a.Scale+b.Scale))
 	case "/":
 		s.Result = decimalResult(a.WholeDigits()+int(b.Scale), max(6, int(a.Scale+b.Precision)+1))
-	case "%":
+	case "%", "pmod":
 		s.Result = decimalResult(min(a.WholeDigits(), b.WholeDigits()), scale)
 	case "div":
 		s.Result = types.Long
@@ -76,6 +76,11 @@ func decimalKernel(c *Call) Kernel {
 			a, ok = decimal.Div(a, b, scale-aScale+bScale, decimal.HalfUp)
 		case c.Name == "%":
 			a, ok = decimal.Rem(a, aScale, b, bScale)
+		case c.Name == "pmod":
+			if a, ok = decimal.Rem(a, aScale, b, bScale); a.Hi < 0 {
+				a, _ = decimal.Add(a, scale, b, bScale, scale)
+				a, ok = decimal.Rem(a, scale, b, bScale)
+			}
 		default:
 			if a, ok = decimal.Div(a, b, bScale-aScale, decimal.Down); ok {
 				return c.setChecked(out, row, a)

@@ -1,11 +1,9 @@
 package function
 
 import (
-	"math"
-	"strconv"
+	"encoding/binary"
 
 	"github.com/gosql/gosql/internal/datetime"
-	"github.com/gosql/gosql/internal/decimal"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -49,17 +47,25 @@ func castKernel(c *Call) (Kernel, error) {
 		return copyFirst, nil
 	case to.Kind == types.KindString:
 		printer := Printer{Style: CastStyle, Zone: c.zone()}
-		return mapText(func(dst []byte, args []*vector.Vector, row int) []byte { return printer.Append(dst, args[0], row) })(Site{})
-	case from.IsNested() && from.Kind == to.Kind && len(from.Fields) == len(to.Fields):
+		return givingText(func(c *cell, dst []byte) []byte { return printer.Append(dst, c.args[0], c.row) })(Site{Call: c})
+	case from.IsNested() && from.Kind == to.Kind && len(from.Fields) == len(to.Fields) && from.Opaque == to.Opaque:
 		return castNested(c)
-	case from.Kind == types.KindString && to.IsInterval(), from.IsInterval() && isExact(to), isExact(from) && to.IsInterval():
-		return nil, sqlerr.Unsupported("casting %s to %s", from.SQL(), to.SQL())
-	case from.Kind == types.KindString && to.Kind != types.KindNull && !to.IsNested():
+	case from.Kind == types.KindString && (to.IsInterval() || isCalendar(to)):
+		return eachRow(c.castTextToInterval), nil
+	case (from.IsInterval() || from.Opaque == types.OpaqueTime) && isExact(to):
+		return eachRow(c.castIntervalToNumber), nil
+	case isExact(from) && to.IsInterval():
+		return eachRow(c.castNumberToInterval), nil
+	case from.Kind == types.KindString && to.Kind != types.KindNull && (!to.IsNested() || to.Opaque == types.OpaqueTime):
 		return castText(c), nil
+	case from.IsIntegral() && to.IsIntegral():
+		return withIntegerCopy(eachRow(c.castNumber)), nil
 	case isExact(from) && isExact(to):
 		return withWidening(c, eachRow(c.castNumber)), nil
+	case isExact(from) && to.Kind == types.KindDouble:
+		return withFloatLoop(c, eachRow(c.castNumber)), nil
 	case (from.IsNumeric() || from.Kind == types.KindBoolean) && (to.IsNumeric() || to.Kind == types.KindBoolean),
-		from.Kind == types.KindTimestamp && to.IsNumeric():
+		from.Kind == types.KindTimestamp && (to.IsNumeric() || to.Kind == types.KindBoolean && !c.Env.ANSI):
 		return eachRow(c.castNumber), nil
 	case from.IsNumeric() && to.Kind == types.KindTimestamp:
 		return eachRow(c.castSeconds), nil
@@ -78,127 +84,37 @@ func castKernel(c *Call) (Kernel, error) {
 			}
 			return c.setCast(out, args[0], row, value, true)
 		}), nil
+	case c.Env.ANSI: // The casts below are for old programs.
+	case from.Kind == types.KindDate && (to.IsNumeric() || to.Kind == types.KindBoolean):
+		return allNull, nil
+	case from.Kind == types.KindBoolean && to.Kind == types.KindTimestamp:
+		return giving(func(c *cell) int64 { return int64(vector.Bit(c.bool(0))) })(Site{Call: c})
+	case from.IsIntegral() && to.Kind == types.KindBinary:
+		return givingText(func(c *cell, dst []byte) []byte {
+			return binary.BigEndian.AppendUint64(dst, uint64(c.int(0)))[8-c.args[0].Layout.Width():]
+		})(Site{Call: c})
 	}
 	return nil, sqlerr.New("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION", "Cannot cast %q to %q.", from.SQL(), to.SQL())
 }
 
-// withWidening casts whole vectors at once where that only multiplies each value by a power of ten.
-func withWidening(c *Call, exact Kernel) Kernel {
-	digits := int(c.Result.Scale - c.Args[0].Scale)
-	if !KeepsOrder(c) || vector.LayoutOf(c.Result) != vector.Int64s || digits > decimal.NarrowDigits {
-		return exact
-	}
-	factor := int64(decimal.Pow10(digits).Lo)
-	var scratch []int64
-	return func(out *vector.Vector, args []*vector.Vector) error {
-		if args[0].Layout != vector.Int128s {
-			var magnitudes int64
-			results := out.Values[int64]()
-			for i, value := range args[0].Int64s(&scratch) {
-				results[i], magnitudes = value*factor, magnitudes|(value^value>>63)
-			}
-			if factor == 1 || magnitudes < math.MaxInt64/factor {
-				return nil
-			}
-		}
-		return exact(out, args)
-	}
+// converter casts the vectors that a kernel makes or needs in a second type.
+type converter struct {
+	kernel Kernel
+	to     types.Type
+	in     [1]*vector.Vector
+	out    vector.Vector
 }
 
-// setCast stores a value in an integer layout. With ANSI off, an integer wraps around.
-func (c *Call) setCast(out, source *vector.Vector, row int, value int64, ok bool) error {
-	if setInt(out, row, value) && ok || !c.Env.ANSI && c.Result.IsIntegral() {
-		return nil
-	}
-	return c.fail(out, row, func() error {
-		return sqlerr.New("CAST_OVERFLOW", "The %s value %s does not fit in %s. try_cast gives NULL for such values.",
-			source.Type.SQL(), Printer{Zone: c.zone()}.Append(nil, source, row), out.Type.SQL())
-	})
+func (c *Call) converter(from, to types.Type) (*converter, error) {
+	kernel, err := castKernel(&Call{Name: "cast", Args: []types.Type{from}, Result: to, Env: c.Env, try: c.try})
+	return &converter{kernel: kernel, to: to}, err
 }
 
-// castNumber casts a number, a boolean or a timestamp, which counts seconds, to a number or a boolean.
-func (c *Call) castNumber(out *vector.Vector, args []*vector.Vector, row int) error {
-	source, to := args[0], c.Result
-	if source.Type.IsFloating() {
-		return c.castFloat(out, source, row)
-	}
-	var value decimal.Int128
-	scale, rounding := int(source.Type.Scale), decimal.Down
-	switch source.Type.Kind {
-	case types.KindBoolean:
-		value.Lo = uint64(source.Data[row])
-	case types.KindTimestamp:
-		value, scale, rounding = exactValue(source, row), 6, decimal.Floor
-	default:
-		value = exactValue(source, row)
-	}
-	switch to.Kind {
-	case types.KindBoolean:
-		out.Values[bool]()[row] = !value.IsZero()
-	case types.KindFloat:
-		f, _ := strconv.ParseFloat(string(decimal.Append(nil, value, scale)), 32) // Through a double it would round twice.
-		setFloat(out, row, f)
-	case types.KindDouble:
-		setFloat(out, row, decimal.Float64(value, scale))
-	case types.KindDecimal:
-		value, ok := decimal.Shift(value, int(to.Scale)-scale, decimal.HalfUp)
-		return c.setDecimal(out, row, value, ok)
-	default:
-		value, _ = decimal.Shift(value, -scale, rounding)
-		n, fits := value.Int64()
-		return c.setCast(out, source, row, n, fits)
-	}
-	return nil
-}
-
-func (c *Call) castFloat(out, source *vector.Vector, row int) error {
-	switch f, to := source.Float(row), c.Result; {
-	case to.Kind == types.KindBoolean:
-		out.Values[bool]()[row] = f != 0
-	case to.IsFloating():
-		setFloat(out, row, f)
-	case to.Kind != types.KindDecimal:
-		n, fits := saturate(f, max(32, 8*out.Layout.Width()))
-		return c.setCast(out, source, row, n, fits)
-	case math.IsNaN(f) || math.IsInf(f, 0):
-		out.SetNull(row)
-	default:
-		value, ok := floatToDecimal(f, int(to.Scale))
-		return c.setDecimal(out, row, value, ok)
-	}
-	return nil
-}
-
-// floatToDecimal rounds the shortest text of f, as Spark does, rather than its exact value.
-func floatToDecimal(f float64, scale int) (decimal.Int128, bool) {
-	var buffer [32]byte
-	value, err := decimal.Parse(strconv.AppendFloat(buffer[:0], f, 'e', -1, 64), scale)
-	return value, err == nil
-}
-
-// saturate truncates f to a signed integer of the given size as Java does, and reports whether it fits.
-func saturate(f float64, bits int) (int64, bool) {
-	largest := int64(math.MaxInt64) >> (64 - bits)
-	switch f = math.Trunc(f); {
-	case math.IsNaN(f):
-		return 0, false
-	case f >= float64(largest):
-		return largest, f == float64(largest)
-	case f < float64(^largest):
-		return ^largest, false
-	}
-	return int64(f), true
-}
-
-func (c *Call) castSeconds(out *vector.Vector, args []*vector.Vector, row int) error {
-	source := args[0]
-	if source.Type.IsFloating() {
-		micros, fits := saturate(source.Float(row)*datetime.Second, 64)
-		return c.setCast(out, source, row, micros, fits)
-	}
-	exact, ok := decimal.Shift(exactValue(source, row), 6-int(source.Type.Scale), decimal.Down)
-	micros, fits := exact.Int64()
-	return c.setCast(out, source, row, micros, ok && fits)
+func (c *converter) convert(v *vector.Vector) (*vector.Vector, error) {
+	c.in[0] = v
+	c.out.Reset(c.to, v.Len).AddNulls(v.Valid)
+	c.out.Blank()
+	return &c.out, c.kernel(&c.out, c.in[:])
 }
 
 // castNested casts the fields of a struct, or the elements of an array or a map.
@@ -207,10 +123,13 @@ func castNested(c *Call) (Kernel, error) {
 	if c.Result.Kind == types.KindMap {
 		from, to = []types.Type{c.Args[0].Element()}, []types.Type{c.Result.Element()}
 	}
+	if c.Result.Kind == types.KindMap && (!c.Env.ANSI || c.Name == "try_cast") && !keepsKeys(from[0].Fields[0].Type, to[0].Fields[0].Type) {
+		return nil, sqlerr.New("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION", "Cannot cast %q to %q: a key might become NULL.", c.Args[0].SQL(), c.Result.SQL())
+	}
 	kernels := make([]Kernel, len(from))
 	for i := range kernels {
 		var err error
-		if kernels[i], err = castKernel(&Call{Name: c.Name, Args: from[i : i+1], Result: to[i], Env: c.Env}); err != nil {
+		if kernels[i], err = castKernel(&Call{Name: c.Name, Args: from[i : i+1], Result: to[i], Env: c.Env, try: c.try}); err != nil {
 			return nil, err
 		}
 	}
@@ -224,10 +143,17 @@ func castNested(c *Call) (Kernel, error) {
 				child.AddNulls(source.Valid)
 			}
 			out.Children[i].Reset(to[i], child.Len).AddNulls(child.Valid)
+			out.Children[i].Blank()
 			if err := kernels[i](out.Children[i], source.Children[i:i+1]); err != nil {
 				return err
 			}
 		}
 		return nil
 	}, nil
+}
+
+// keepsKeys reports whether a cast that gives NULL instead of an error never does.
+func keepsKeys(from, to types.Type) bool {
+	cast := &Call{Name: "cast", Args: []types.Type{from}, Result: to}
+	return from.Equal(to) || IsSafeCast(cast) || from.IsNested() || from.IsDatetime() && to.IsDatetime() || from.IsIntegral() && to.IsIntegral()
 }

@@ -17,7 +17,7 @@ import (
 func castText(c *Call) Kernel {
 	zone := c.zone()
 	return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
-		text := bytes.TrimFunc(args[0].Bytes(row), func(r rune) bool { return r <= ' ' || r == 0x7f })
+		text := trimControls(args[0].Bytes(row))
 		var n int64
 		var ok bool
 		switch to := c.Result; {
@@ -28,23 +28,22 @@ func castText(c *Call) Kernel {
 			ok = ok && setInt(out, row, n)
 		case to.IsFloating():
 			var f float64
-			f, ok = parseFloat(text, 8*out.Layout.Width())
+			f, ok = parseFloat(trimAsJava(args[0].Bytes(row)), 8*out.Layout.Width())
 			setFloat(out, row, f)
 		case to.Kind == types.KindDecimal:
-			if value, err := decimal.Parse(text, int(to.Scale)); !errors.Is(err, decimal.ErrSyntax) {
+			if value, err := decimal.Parse(trimAsJava(args[0].Bytes(row)), int(to.Scale)); !errors.Is(err, decimal.ErrSyntax) {
 				return c.setDecimal(out, row, value, err == nil)
 			}
 		case to.Kind == types.KindDate:
 			out.Values[int32]()[row], ok = datetime.ParseDate(text)
+		case to.Kind == types.KindTimestamp:
+			out.Values[int64]()[row], ok = c.parseInstant(text, zone)
+		case to.Kind == types.KindTimestampNTZ:
+			out.Values[int64]()[row], _, ok = datetime.ParseTimestamp(text)
 		default:
 			var named *datetime.Zone
-			if n, named, ok = datetime.ParseTimestamp(text); named == nil {
-				named = &zone
-			}
-			if to.Kind == types.KindTimestamp {
-				n = named.Instant(n)
-			}
-			out.Values[int64]()[row] = n
+			out.Children[0].Values[int64]()[row], named, ok = datetime.ParseTime(text)
+			ok = ok && named == nil
 		}
 		if ok {
 			return nil
@@ -55,8 +54,44 @@ func castText(c *Call) Kernel {
 	})
 }
 
+// trimControls removes spaces and control characters from both ends.
+func trimControls(text []byte) []byte { return trimBlanks(text, 0x7f) }
+
+// trimAsJava leaves DEL, as String.trim does.
+func trimAsJava(text []byte) []byte { return trimBlanks(text, ' ') }
+
+func trimBlanks(text []byte, other byte) []byte {
+	for len(text) > 0 && (text[0] <= ' ' || text[0] == other) {
+		text = text[1:]
+	}
+	for last := len(text) - 1; last >= 0 && (text[last] <= ' ' || text[last] == other); last-- {
+		text = text[:last]
+	}
+	return text
+}
+
+// parseInstant reads a timestamp, or a time of the day on which the statement began.
+func (c *Call) parseInstant(text []byte, zone datetime.Zone) (int64, bool) {
+	wall, named, dated := datetime.ParseTimestamp(text)
+	ok := dated
+	if !dated {
+		wall, named, ok = datetime.ParseTime(text)
+	}
+	if named != nil {
+		zone = *named
+	}
+	if !dated {
+		wall += datetime.FloorDiv(zone.Wall(c.Env.Now), datetime.Day) * datetime.Day
+	}
+	return zone.Instant(wall), ok
+}
+
 func parseBoolean(text []byte) (value, ok bool) {
-	switch strings.ToLower(string(text)) {
+	var room [len("false")]byte
+	if len(text) > len(room) {
+		return false, false
+	}
+	switch string(appendLowerASCII(room[:0], text)) {
 	case "t", "true", "y", "yes", "1":
 		return true, true
 	case "f", "false", "n", "no", "0":
@@ -65,7 +100,17 @@ func parseBoolean(text []byte) (value, ok bool) {
 	return false, false
 }
 
+func appendLowerASCII(dst, text []byte) []byte {
+	for _, c := range text {
+		dst = append(dst, c|byte(vector.Bit(c-'A' < 26))<<5)
+	}
+	return dst
+}
+
 func parseInteger(text []byte, dropFraction bool) (int64, bool) {
+	if n, ok := parseDigits(text); ok {
+		return n, true
+	}
 	if whole, fraction, found := bytes.Cut(text, []byte(".")); dropFraction && found && len(bytes.Trim(fraction, "0123456789")) == 0 {
 		if text = whole; len(whole) == 0 || string(whole) == "-" || string(whole) == "+" {
 			return 0, true
@@ -73,6 +118,17 @@ func parseInteger(text []byte, dropFraction bool) (int64, bool) {
 	}
 	n, err := strconv.ParseInt(string(text), 10, 64)
 	return n, err == nil
+}
+
+// parseDigits reads a number that has no sign, and too few digits to overflow.
+func parseDigits(text []byte) (n int64, ok bool) {
+	for _, c := range text {
+		if c-'0' > 9 {
+			return 0, false
+		}
+		n = 10*n + int64(c-'0')
+	}
+	return n, len(text) > 0 && len(text) <= decimal.NarrowDigits
 }
 
 func parseFloat(text []byte, bits int) (float64, bool) {

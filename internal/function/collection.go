@@ -7,6 +7,8 @@ import (
 )
 
 func collections() []Scalar {
+	elementAt := fallible("element_at", "A map's value for a key, or an array's element, counting from 1 or back from -1.",
+		Example{"element_at(array(5, 6), -1)", "6"}, resolveLookup, choosing(lookUp))
 	return []Scalar{
 		{
 			Name: "array", Doc: "Makes an array.", Examples: []Example{{"array(1, NULL)", "[1,null]"}}, SeesNulls: true, Total: true,
@@ -15,16 +17,16 @@ func collections() []Scalar {
 				s.Result = types.Array(element)
 				return err
 			},
-			Kernel: always(func(out *vector.Vector, args []*vector.Vector) error {
-				interleave(out.Children[0], args, 0, 1, out.Len)
-				setEqualSpans(out, len(args))
-				return nil
+			Kernel: perKernel(func(Site) kernelMaker {
+				var elements interleaver
+				return always(func(out *vector.Vector, args []*vector.Vector) error {
+					elements.fill(out.Children[0], args, 0, 1)
+					setEqualSpans(out, len(args))
+					return nil
+				})
 			}),
 		},
-		{
-			Name: "map", Doc: "Makes a map from keys and values in turn.", Examples: []Example{{"map('a', 1)", `{"a":1}`}},
-			Resolve: resolveMap, Kernel: always(makeMap), SeesNulls: true,
-		},
+		rewritten("struct", "Makes a struct, whose fields take the names of columns and aliases.", Example{"struct(1 AS a, 2)", `{"a":1,"col2":2}`}),
 		{
 			Name: "named_struct", Doc: "Makes a struct from names and values in turn.", Examples: []Example{{"named_struct('a', 1)", `{"a":1}`}},
 			Resolve: resolveStruct, SeesNulls: true, Total: true,
@@ -40,31 +42,41 @@ func collections() []Scalar {
 			SeesNulls: true, Total: true,
 			Resolve: func(s Site) error {
 				s.Result = types.Int
-				if err := s.arity(1, 1); err != nil || vector.LayoutOf(s.Args[0]) == vector.Spans {
+				if err := s.arity(1, 1); err != nil || s.Args[0].Kind == types.KindMap {
 					return err
 				}
-				return s.errArgument(0, "an array or a map")
+				return array(0)(s)
 			},
 			Kernel: sizeKernel,
 		},
 		{Name: "getfield", Resolve: resolveGetField, Kernel: getFieldKernel, Total: true},
-		{Name: "getitem", Resolve: resolveLookup, Kernel: lookupKernel},
-		{
-			Name: "element_at", Doc: "A map's value for a key, or an array's element, counting from 1 or back from -1.",
-			Examples: []Example{{"element_at(array(5, 6), -1)", "6"}, {"element_at(map('a', 1), 'b')", "NULL"}},
-			Resolve:  resolveLookup, Kernel: lookupKernel,
-		},
+		{Name: "getitem", Resolve: resolveLookup, Kernel: choosing(lookUp)},
+		elementAt, elementAt.tryVersion("try_element_at", Example{"try_element_at(array(5, 6), 3)", "NULL"}),
 	}
 }
 
-// interleave appends to dst, row by row, the arguments from first on, step apart.
-func interleave(dst *vector.Vector, args []*vector.Vector, first, step, rows int) {
-	all := vector.AllRows(rows)
-	for row := range rows {
-		for i := first; i < len(args); i += step {
-			dst.Append(args[i], all[row:row+1])
+// interleaver makes one vector of several, row by row.
+type interleaver struct {
+	pool vector.Vector
+	rows []int32
+}
+
+// fill makes dst the rows of the arguments from first on, step apart.
+func (v *interleaver) fill(dst *vector.Vector, args []*vector.Vector, first, step int) {
+	if len(args) == 0 {
+		return
+	}
+	v.pool.Reset(dst.Type, 0)
+	for i := first; i < len(args); i += step {
+		v.pool.Append(args[i], nil)
+	}
+	v.rows = v.rows[:0]
+	for row := range args[0].Len {
+		for at := row; at < v.pool.Len; at += args[0].Len {
+			v.rows = append(v.rows, int32(at))
 		}
 	}
+	dst.Gather(&v.pool, v.rows)
 }
 
 func setEqualSpans(out *vector.Vector, length int) {
@@ -78,42 +90,6 @@ func (c *Call) pairs() error {
 		return nil
 	}
 	return sqlerr.New("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "`%s` takes pairs of arguments, but has %d.", c.Name, len(c.Args))
-}
-
-func resolveMap(s Site) error {
-	if err := s.pairs(); err != nil {
-		return err
-	}
-	key, err := s.unify(s.every(0, 2))
-	if err != nil {
-		return err
-	}
-	value, err := s.unify(s.every(1, 2))
-	if s.Result = types.Map(key, value); err != nil {
-		return err
-	}
-	return s.orderable(key)
-}
-
-func makeMap(out *vector.Vector, args []*vector.Vector) error {
-	entries, length := out.Children[0], len(args)/2
-	entries.Grow(out.Len * length)
-	for i, child := range entries.Children {
-		interleave(child, args, i, 2, out.Len)
-	}
-	setEqualSpans(out, length)
-	keys := entries.Children[0]
-	for i := range keys.Len {
-		if keys.IsNull(i) {
-			return sqlerr.New("NULL_MAP_KEY", "A map's key cannot be NULL.")
-		}
-		for earlier := i - i%length; earlier < i; earlier++ {
-			if vector.Compare(keys, earlier, keys, i) == 0 {
-				return sqlerr.New("DUPLICATED_MAP_KEY", "The map has the key %s twice.", Printer{}.Append(nil, keys, i))
-			}
-		}
-	}
-	return nil
 }
 
 func resolveStruct(s Site) error {
@@ -177,7 +153,7 @@ func resolveLookup(s Site) error {
 	}
 	switch t := s.Args[0]; t.Kind {
 	case types.KindArray:
-		if s.Result = t.Element(); !s.Args[1].IsIntegral() && s.Args[1].Kind != types.KindNull {
+		if s.Result = t.Element(); integer(1, types.Long)(s) != nil {
 			return s.errArgument(1, "an integer")
 		}
 		return s.expect(1, types.Long)
@@ -194,57 +170,26 @@ func resolveLookup(s Site) error {
 	return s.errArgument(0, "an array or a map")
 }
 
-func lookupKernel(s Site) (Kernel, error) {
-	return func(out *vector.Vector, args []*vector.Vector) error {
-		values, spans := args[0].Children[0], args[0].Values[vector.Span]()
-		if args[0].Type.Kind == types.KindMap {
-			values = values.Children[1]
-		}
-		out.Reset(out.Type, 0)
-		for row, span := range spans {
-			at, err := s.locate(args[0], span, args[1], row)
-			if err != nil {
-				return err
-			}
-			if at < 0 {
-				out.AppendNulls(1)
-			} else {
-				out.Append(values, []int32{span.Start + at})
-			}
-		}
-		return nil
-	}, nil
-}
-
-// locate returns the place in one array or map that a subscript names, or -1.
-func (c *Call) locate(lists *vector.Vector, span vector.Span, subscripts *vector.Vector, row int) (int32, error) {
-	if lists.IsNull(row) || subscripts.IsNull(row) {
-		return -1, nil
+// lookUp returns the place in an array or a map that a subscript names, or -1.
+func lookUp(c *cell) int32 {
+	if c.Args[0].Kind == types.KindMap {
+		return findElement(c, c.args[0].Children[0].Children[0])
 	}
-	if lists.Type.Kind == types.KindMap {
-		for at := range span.Len {
-			if vector.Compare(lists.Children[0].Children[0], int(span.Start+at), subscripts, row) == 0 {
-				return at, nil
-			}
-		}
-		return -1, nil
-	}
-	at, condition := subscripts.Int(row), "INVALID_ARRAY_INDEX"
+	at, span, condition := c.int(1), c.span(0), "INVALID_ARRAY_INDEX"
 	if c.Name == "element_at" {
-		if at == 0 {
-			return 0, sqlerr.New("INVALID_INDEX_OF_ZERO", "`element_at` counts from 1, or back from -1.")
-		}
-		if condition += "_IN_ELEMENT_AT"; at > 0 {
+		switch condition = "INVALID_ARRAY_INDEX_IN_ELEMENT_AT"; {
+		case at == 0:
+			c.err = sqlerr.New("INVALID_INDEX_OF_ZERO", "`element_at` counts from 1, or back from -1.")
+			return -1
+		case at > 0:
 			at--
-		} else {
+		default:
 			at += int64(span.Len)
 		}
 	}
-	switch {
-	case 0 <= at && at < int64(span.Len):
-		return int32(at), nil
-	case c.Env.ANSI:
-		return 0, sqlerr.New(condition, "The index %d is out of bounds: the array has %d elements.", subscripts.Int(row), span.Len)
+	place := within(at, span)
+	if place < 0 && c.Env.ANSI && !c.try {
+		c.reject(condition, "The index %d is out of bounds: the array has %d elements.", c.int(1), span.Len)
 	}
-	return -1, nil
+	return place
 }

@@ -1,161 +1,270 @@
 package function
 
 import (
+	"cmp"
+	"math"
 	"strings"
 	"time"
 
 	"github.com/gosql/gosql/internal/datetime"
+	"github.com/gosql/gosql/internal/decimal"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 )
 
-// dateFields are the parts of a date, by their functions' names.
-var dateFields = map[string]func(time.Time) int{
-	"year":      time.Time.Year,
-	"quarter":   func(t time.Time) int { return (int(t.Month()) + 2) / 3 },
-	"month":     func(t time.Time) int { return int(t.Month()) },
-	"day":       time.Time.Day,
-	"dayofweek": func(t time.Time) int { return int(t.Weekday()) + 1 },
-	"dayofyear": time.Time.YearDay,
-	"weekofyear": func(t time.Time) int {
-		_, week := t.ISOWeek()
-		return week
-	},
-}
-
-var fieldSpellings = map[string]string{
-	"year": "year", "y": "year", "years": "year", "yr": "year", "yrs": "year", "quarter": "quarter", "qtr": "quarter",
-	"month": "month", "mon": "month", "mons": "month", "months": "month", "week": "weekofyear", "w": "weekofyear", "weeks": "weekofyear",
-	"day": "day", "d": "day", "days": "day", "dayofweek": "dayofweek", "dow": "dayofweek", "doy": "dayofyear",
-	"hour": "hour", "h": "hour", "hours": "hour", "hr": "hour", "hrs": "hour",
-	"minute": "minute", "m": "minute", "min": "minute", "mins": "minute", "minutes": "minute",
-	"second": "second", "s": "second", "sec": "second", "secs": "second", "seconds": "second",
-}
-
 func dates() []Scalar {
-	field := func(name, doc, result string, aliases ...string) Scalar {
-		return Scalar{
-			Name: name, Aliases: aliases, Doc: doc, Examples: []Example{{name + "(TIMESTAMP'2024-05-06 07:08:09.5')", result}}, Total: true,
-			Resolve: func(s Site) error {
-				if err := s.arity(1, 1); err != nil {
-					return err
-				}
-				return s.resolveField(name, 0)
-			},
-			Kernel: func(s Site) (Kernel, error) { return s.fieldKernel(name, 0), nil },
-		}
+	shift := func(name, doc, result, operator string, unit types.Type, resolve resolver, aliases ...string) Scalar {
+		return fallible(name, doc, Example{name + "('2024-01-31', 1)", result}, resolve, func(s Site) (Kernel, error) {
+			return temporalKernel(&Call{Name: operator, Args: []types.Type{types.Date, unit}, Result: s.Result}), nil
+		}, aliases...)
 	}
-	shift := func(name, doc, result, operator string, unit types.Type) Scalar {
-		return Scalar{
-			Name: name, Doc: doc, Examples: []Example{{name + "('2024-01-31', 1)", result}},
-			Resolve: takes(types.Date, types.Date, types.Int),
-			Kernel: func(s Site) (Kernel, error) {
-				return temporalKernel(&Call{Name: operator, Args: []types.Type{types.Date, unit}, Result: s.Result}), nil
-			},
+	byDays := checked(2, 2, func(s Site) error {
+		if t := s.Args[1]; t.IsNumeric() && t.Kind > types.KindInt {
+			return s.errArgument(1, `"INT", "SMALLINT" or "TINYINT"`)
 		}
-	}
+		return nil
+	}, takes(types.Date, types.Date, types.Int))
 	return []Scalar{
-		field("year", "The year of a date.", "2024"),
-		field("quarter", "The quarter of a date, from 1 to 4.", "2"),
-		field("month", "The month of a date, from 1 to 12.", "5"),
-		field("weekofyear", "The ISO week of a date.", "19"),
-		field("day", "The day of a date's month.", "6", "dayofmonth"),
-		field("dayofweek", "The day of a date's week, from 1 for Sunday.", "2"),
-		field("dayofyear", "The day of a date's year.", "127"),
-		field("hour", "The hour of a timestamp.", "7"),
-		field("minute", "The minute of a timestamp.", "8"),
-		field("second", "The whole second of a timestamp.", "9"),
-		{
-			Name: "extract", Aliases: []string{"date_part", "datepart"}, Doc: "One field of a date or timestamp.", Total: true,
-			Examples: []Example{{"extract(SECOND FROM TIMESTAMP'2024-05-06 07:08:09.5')", "9.500000"}},
-			Resolve:  resolveExtract,
-			Kernel: func(s Site) (Kernel, error) {
-				name, err := s.constantText(0)
-				return s.fieldKernel(fieldSpellings[strings.ToLower(name)], 1), err
-			},
-		},
-		shift("date_add", "Moves a date forward by days.", "2024-02-01", "+", types.Int),
-		shift("date_sub", "Moves a date back by days.", "2024-01-30", "-", types.Int),
-		shift("add_months", "Moves a date by months, to the last day of a shorter month.", "2024-02-29", "+", types.Interval(types.Month, types.Month)),
-		{
-			Name: "datediff", Aliases: []string{"date_diff"}, Doc: "The days from the second date to the first.",
-			Examples: []Example{{"datediff('2024-03-01', '2024-02-01')", "29"}},
-			Resolve:  takes(types.Int, types.Date, types.Date), Total: true,
-			Kernel: always(integerKernel(&Call{Name: "-", Result: types.Int})),
-		},
+		shift("date_add", "Moves a date forward by days.", "2024-02-01", "+", types.Int, byDays, "dateadd"),
+		shift("date_sub", "Moves a date back by days.", "2024-01-30", "-", types.Int, byDays),
+		shift("add_months", "Moves a date by months, to the last day of a shorter month.", "2024-02-29", "+",
+			types.Interval(types.Month, types.Month), takes(types.Date, types.Date, types.Int)),
+		safe("datediff", "The days from the second date to the first.", Example{"datediff('2024-03-01', '2024-02-01')", "29"},
+			takes(types.Int, types.Date, types.Date), always(integerKernel(&Call{Name: "-", Result: types.Int})), "date_diff"),
+		safe("last_day", "The last day of a date's month.", Example{"last_day('2024-02-10')", "2024-02-29"},
+			takes(types.Date, types.Date), always(mapValues(lastDay))),
+		fallible("next_day", "The first later date that falls on a day of the week.", Example{"next_day('2024-05-06', 'Mon')", "2024-05-13"},
+			takes(types.Date, types.Date, types.String), giving(nextDay)),
+		safe("trunc", "The first day of a date's year, quarter, month or week.", Example{"trunc('2024-05-06', 'quarter')", "2024-04-01"},
+			takes(types.Date, types.Date, types.String), perKernel(truncateDate)),
+		safe("date_trunc", "Cuts a timestamp down to a unit, from year to microsecond.", Example{"date_trunc('hour', '2024-05-06 07:08:09')", "2024-05-06 07:00:00"},
+			takes(types.Timestamp, types.String, types.Timestamp), perKernel(truncateTimestamp)),
+		safe("months_between", "The months from the second timestamp to the first, with a month of 31 days, rounded to 8 digits unless the third argument is false.",
+			Example{"months_between('2024-03-31', '2024-01-15')", "2.51612903"},
+			takesAtLeast(2, types.Double, types.Timestamp, types.Timestamp, types.Boolean), perKernel(monthsBetween)),
+		fallible("timestampadd", "Moves a timestamp by a number of units.", Example{"timestampadd(WEEK, 2, TIMESTAMP'2024-05-06 07:00:00')", "2024-05-20 07:00:00"},
+			checked(3, 3, argument(1, types.Long), anyTimestamp(2), func(s Site) error { return gives(s.Args[2])(s) }), addUnits),
+		safe("timestampdiff", "The whole units from the first timestamp to the second.", Example{"timestampdiff(MONTH, '2024-01-31', '2024-03-30')", "1"},
+			checked(3, 3, rest(1, types.Timestamp), gives(types.Long)), countUnits),
 		now("current_timestamp", "When the statement began.", types.Timestamp, "now"),
+		now("localtimestamp", "When the statement began, on the session's wall clock.", types.TimestampNTZ),
 		now("current_date", "The date on which the statement began.", types.Date, "curdate"),
+		safe("current_timezone", "The session's time zone.", Example{"current_timezone()", "UTC"},
+			takes(types.String), repeatedText(func(s Site) string { return cmp.Or(s.Env.TimeZone, "UTC") })),
+		fallible("from_utc_timestamp", "What a zone's clocks show when those of UTC show a timestamp.", Example{"from_utc_timestamp('2024-07-01', 'Europe/Oslo')", "2024-07-01 02:00:00"},
+			takes(types.Timestamp, types.Timestamp, types.String), inZone(datetime.Zone.Wall)),
+		fallible("to_utc_timestamp", "What the clocks of UTC show when a zone's show a timestamp.", Example{"to_utc_timestamp('2024-07-01', 'Europe/Oslo')", "2024-06-30 22:00:00"},
+			takes(types.Timestamp, types.Timestamp, types.String), inZone(datetime.Zone.Instant)),
+		fallible("convert_timezone", "Moves a wall-clock time from a zone, the session's if left out, to another.",
+			Example{"convert_timezone('Asia/Tokyo', 'Europe/Oslo', '2024-01-01 09:00:00')", "2024-01-01 01:00:00"},
+			checked(2, 3, func(s Site) error {
+				return takes(types.TimestampNTZ, []types.Type{types.String, types.String, types.TimestampNTZ}[3-len(s.Args):]...)(s)
+			}), perKernel(convertZone)),
 	}
 }
 
-func now(name, doc string, t types.Type, alias string) Scalar {
-	return Scalar{
-		Name: name, Aliases: []string{alias}, Doc: doc, Examples: []Example{{name + "() > '2020-01-01'", "true"}},
-		Resolve: takes(t), Total: true,
-		Kernel: func(s Site) (Kernel, error) {
-			value := s.Env.Now
-			if t.Kind == types.KindDate {
-				value = datetime.FloorDiv(s.zone().Wall(value), datetime.Day)
-			}
-			return eachRow(func(out *vector.Vector, _ []*vector.Vector, row int) error {
-				setInt(out, row, value)
-				return nil
-			}), nil
-		},
+// anyTimestamp is the rule that argument i is a timestamp of either kind.
+func anyTimestamp(i int) resolver {
+	return func(s Site) error {
+		if s.Args[i].Kind == types.KindTimestampNTZ {
+			return nil
+		}
+		return s.expect(i, types.Timestamp)
 	}
 }
 
-func resolveExtract(s Site) error {
-	if err := s.arity(2, 2); err != nil {
-		return err
-	}
-	spelling, err := s.constantText(0)
-	name := fieldSpellings[strings.ToLower(spelling)]
-	switch {
-	case err != nil:
-		return err
-	case s.Args[1].IsInterval():
-		return sqlerr.Unsupported("EXTRACT from an interval")
-	case name == "":
-		return sqlerr.New("INVALID_EXTRACT_FIELD", "Cannot extract `%s` from a date or timestamp.", spelling)
-	}
-	err = s.resolveField(name, 1)
-	if name == "second" {
-		s.Result = types.Decimal(8, 6)
-	}
-	return err
+func now(name, doc string, t types.Type, aliases ...string) Scalar {
+	return safe(name, doc, Example{name + "() > '2020-01-01'", "true"}, takes(t), repeated(func(s Site) (*vector.Vector, error) {
+		value, one := s.Env.Now, vector.New(t, 1)
+		if t.Kind != types.KindTimestamp {
+			value = s.zone().Wall(value)
+		}
+		if t.Kind == types.KindDate {
+			value = datetime.FloorDiv(value, datetime.Day)
+		}
+		setInt(one, 0, value)
+		return one, nil
+	}), aliases...)
 }
 
-func (c *Call) resolveField(name string, source int) error {
-	c.Result = types.Int
-	switch {
-	case dateFields[name] != nil:
-		return c.expect(source, types.Date)
-	case c.Args[source].Kind == types.KindTimestampNTZ:
-		return nil
-	}
-	return c.expect(source, types.Timestamp)
+func lastDay(days int32) int32 {
+	year, month, _ := datetime.Midnight(days).Date()
+	return int32(datetime.Days(year, month+1, 0))
 }
 
-func (c *Call) fieldKernel(name string, source int) Kernel {
-	if field := dateFields[name]; field != nil {
-		kernel := mapValues(func(days int32) int32 { return int32(field(datetime.Midnight(days))) })
-		return func(out *vector.Vector, args []*vector.Vector) error { return kernel(out, args[source:]) }
+func nextDay(c *cell) int32 {
+	days, text := int32(c.int(0)), c.text(1)
+	for day := time.Sunday; day <= time.Saturday; day++ {
+		if name := day.String(); (len(text) == 2 || len(text) == 3 || len(text) == len(name)) && strings.EqualFold(name[:len(text)], string(text)) {
+			return days + 1 + int32(day-datetime.Midnight(days).Weekday()+6)%7
+		}
 	}
-	clock := c.clock(c.Args[source])
-	unit, within := int64(datetime.Second), int64(datetime.Minute)
-	switch {
-	case name == "hour":
-		unit, within = datetime.Hour, datetime.Day
-	case name == "minute":
-		unit, within = datetime.Minute, datetime.Hour
-	case c.Result.Kind == types.KindDecimal:
-		unit = 1
+	c.invalid("ILLEGAL_DAY_OF_WEEK", "%q is not a day of the week.", text)
+	return 0
+}
+
+// timeUnit is a length in months or else in microseconds. The zero timeUnit is none.
+type timeUnit struct{ months, micros int64 }
+
+const week = 7 * datetime.Day
+
+var timeUnits = map[string]timeUnit{
+	"year": {months: 12}, "quarter": {months: 3}, "month": {months: 1}, "week": {micros: week}, "day": {micros: datetime.Day},
+	"hour": {micros: datetime.Hour}, "minute": {micros: datetime.Minute}, "second": {micros: datetime.Second},
+	"millisecond": {micros: 1000}, "microsecond": {micros: 1},
+}
+
+func truncationUnit(name string) (timeUnit, error) {
+	name = strings.ToLower(name)
+	return timeUnits[cmp.Or(map[string]string{"yyyy": "year", "yy": "year", "mon": "month", "mm": "month", "dd": "day"}[name], name)], nil
+}
+
+// firstDay returns the start of the year, quarter, month, week or day around a date.
+func (u timeUnit) firstDay(days int32) int64 {
+	switch date := datetime.Midnight(days); {
+	case u.months > 0:
+		year, month, _ := date.Date()
+		return datetime.Days(year, month-(month-1)%time.Month(u.months), 1)
+	case u.micros == week:
+		return int64(days) - int64(date.Weekday()+6)%7
 	}
-	return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
-		_, micros := clock.split(args[source].Int(row))
-		setInt(out, row, micros%within/unit)
-		return nil
+	return int64(days)
+}
+
+func truncateDate(Site) kernelMaker {
+	units := memo[timeUnit]{compile: truncationUnit}
+	return giving(func(c *cell) int32 {
+		unit, _ := units.get(c.text(1))
+		if unit.months == 0 && unit.micros != week {
+			c.setNull()
+		}
+		return int32(unit.firstDay(int32(c.int(0))))
+	})
+}
+
+func truncateTimestamp(s Site) kernelMaker {
+	units, zone := memo[timeUnit]{compile: truncationUnit}, s.zone()
+	return giving(func(c *cell) int64 {
+		unit, _ := units.get(c.text(0))
+		switch wall := zone.Wall(c.int(1)); {
+		case unit == timeUnit{}:
+			c.setNull()
+			return 0
+		case unit.months > 0 || unit.micros == week:
+			days, _ := datetime.Split(wall)
+			return zone.Instant(unit.firstDay(days) * datetime.Day)
+		default:
+			return zone.InstantNear(datetime.FloorDiv(wall, unit.micros)*unit.micros, c.int(1))
+		}
+	})
+}
+
+func monthsBetween(s Site) kernelMaker {
+	zone := s.zone()
+	split := func(instant int64) (months, day, seconds int64, last bool) {
+		days, _ := datetime.Split(zone.Wall(instant))
+		year, month, dayOfMonth := datetime.Midnight(days).Date()
+		return int64(12*year + int(month)), int64(dayOfMonth), (instant - zone.Instant(int64(days)*datetime.Day)) / datetime.Second, days == lastDay(days)
+	}
+	return giving(func(c *cell) float64 {
+		const secondsPerDay = 86400
+		months, day, seconds, last := split(c.int(0))
+		otherMonths, otherDay, otherSeconds, otherLast := split(c.int(1))
+		between := float64(months - otherMonths)
+		if day == otherDay || last && otherLast {
+			return between
+		}
+		between += float64((day-otherDay)*secondsPerDay+seconds-otherSeconds) / (31 * secondsPerDay)
+		if len(c.args) == 2 || c.bool(2) {
+			return math.Floor(between*1e8+0.5) / 1e8
+		}
+		return between
+	})
+}
+
+func (s Site) timeUnit() (timeUnit, error) {
+	name, err := s.constantText(0)
+	unit, known := timeUnits[strings.TrimSuffix(strings.ToLower(name), "ofyear")]
+	if err == nil && !known {
+		err = sqlerr.New("INVALID_PARAMETER_VALUE.DATETIME_UNIT", "`%s` has no unit %s.", s.Name, name)
+	}
+	return unit, err
+}
+
+func addUnits(s Site) (Kernel, error) {
+	unit, err := s.timeUnit()
+	if err != nil {
+		return nil, err
+	}
+	clock, kind := s.clock(s.Result), types.Interval(types.Day, types.Second)
+	if unit.months > 0 {
+		kind = types.Interval(types.Year, types.Month)
+	}
+	return giving(func(c *cell) int64 {
+		amount, fits := multiplyExact(c.int(1), unit.months+unit.micros)
+		moved, ok := clock.move(c.int(2), amount, kind)
+		if !fits || !ok || unit.months > 0 && amount != int64(int32(amount)) {
+			c.reject("DATETIME_OVERFLOW", "Moving a timestamp by %d units takes it out of range.", c.int(1))
+		}
+		return moved
+	})(s)
+}
+
+func multiplyExact(a, b int64) (int64, bool) {
+	product, _ := decimal.FromInt64(a).MulChecked(decimal.FromInt64(b))
+	return product.Int64()
+}
+
+func countUnits(s Site) (Kernel, error) {
+	unit, err := s.timeUnit()
+	if err != nil {
+		return nil, err
+	}
+	zone := s.zone()
+	// position counts months of 32 days, in which a part of a month never makes a whole one.
+	position := func(wall int64) int64 {
+		days, micros := datetime.Split(wall)
+		year, month, day := datetime.Midnight(days).Date()
+		return int64((12*year+int(month))*32+day)*datetime.Day + micros
+	}
+	return giving(func(c *cell) int64 {
+		start, end := zone.Wall(c.int(1)), zone.Wall(c.int(2))
+		if unit.months > 0 {
+			return (position(end) - position(start)) / (32 * datetime.Day * unit.months)
+		}
+		return (end - start) / unit.micros
+	})(s)
+}
+
+// zoneArgument reads an argument that names a time zone.
+type zoneArgument struct{ memo[datetime.Zone] }
+
+func (z *zoneArgument) of(c *cell, arg int) datetime.Zone {
+	z.compile = datetime.LoadZone
+	zone, err := z.get(c.text(arg))
+	if err != nil && c.try {
+		c.setNull()
+	} else {
+		c.passes(err)
+	}
+	return zone
+}
+
+func inZone(convert func(datetime.Zone, int64) int64) kernelMaker {
+	return perKernel(func(Site) kernelMaker {
+		var zone zoneArgument
+		return giving(func(c *cell) int64 { return convert(zone.of(c, 1), c.int(0)) })
+	})
+}
+
+func convertZone(s Site) kernelMaker {
+	var source, target zoneArgument
+	from, last := s.zone(), len(s.Args)-1
+	return giving(func(c *cell) int64 {
+		if last == 2 {
+			from = source.of(c, 0)
+		}
+		return target.of(c, last-1).Wall(from.Instant(c.int(last)))
 	})
 }

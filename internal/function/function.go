@@ -29,6 +29,9 @@ type Call struct {
 	Result types.Type
 	Env    Env
 	At     sqlerr.Span
+	// Constants holds the values that an aggregate function needs besides its rows.
+	Constants []*vector.Vector
+	try       bool // a value that would raise an error gives NULL
 }
 
 // Site is a Call with what is known of its arguments' values.
@@ -89,7 +92,8 @@ type registry struct {
 
 var builtins = sync.OnceValue(func() registry {
 	r := registry{scalars: map[string]*Scalar{}, aggregates: map[string]*Aggregate{}}
-	for _, f := range slices.Concat(arithmetic(), comparisons(), conditionals(), casts(), mathematics(), texts(), patterns(), dates(), collections()) {
+	for _, f := range slices.Concat(arithmetic(), comparisons(), conditionals(), casts(), mathematics(), texts(), patterns(), dates(), dateParts(), dateConstructors(), dateTexts(),
+		textEdits(), textMeasures(), regularExpressions(), arrays(), mapFunctions(), collections()) {
 		for _, name := range append(f.Aliases, f.Name) {
 			r.scalars[name] = &f
 		}

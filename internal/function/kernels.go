@@ -33,18 +33,6 @@ func mapValues[A, R vector.Value](f func(A) R) Kernel {
 	}
 }
 
-// mapText builds each string of the result by appending to an empty buffer.
-func mapText(build func(dst []byte, args []*vector.Vector, row int) []byte) func(Site) (Kernel, error) {
-	return func(Site) (Kernel, error) {
-		var buffer []byte
-		return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
-			buffer = build(buffer[:0], args, row)
-			out.SetBytes(row, buffer)
-			return nil
-		}), nil
-	}
-}
-
 // always is the Kernel field of a function whose kernel has no state and does not depend on the call.
 func always(kernel Kernel) func(Site) (Kernel, error) {
 	return func(Site) (Kernel, error) { return kernel, nil }
@@ -64,13 +52,22 @@ func allNull(out *vector.Vector, _ []*vector.Vector) error {
 	return nil
 }
 
-// fail returns err in ANSI mode. Otherwise it makes the row NULL.
+// fail is raise in ANSI mode. Otherwise it makes the row NULL.
 func (c *Call) fail(out *vector.Vector, row int, err func() error) error {
-	if c.Env.ANSI && c.Name != "try_cast" {
-		return err()
+	if c.Env.ANSI {
+		return c.raise(out, row, err)
 	}
 	out.SetNull(row)
 	return nil
+}
+
+// raise returns err, or makes the row NULL in a function's try_ version.
+func (c *Call) raise(out *vector.Vector, row int, err func() error) error {
+	if c.try || c.Name == "try_cast" {
+		out.SetNull(row)
+		return nil
+	}
+	return err()
 }
 
 // setInt stores n in a vector with an integer layout, wrapping around, and reports whether it fits.

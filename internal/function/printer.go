@@ -1,7 +1,7 @@
 package function
 
 import (
-	"fmt"
+	"bytes"
 	"strconv"
 
 	"github.com/gosql/gosql/internal/datetime"
@@ -20,6 +20,8 @@ const (
 	ShowStyle              // a DataFrame's Show
 	HiveStyle              // the spark-sql command
 )
+
+const upperDigits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 // Printer writes values as text.
 type Printer struct {
@@ -51,7 +53,11 @@ func (p Printer) Append(dst []byte, v *vector.Vector, row int) []byte {
 		return append(dst, v.Bytes(row)...)
 	case types.KindBinary:
 		if p.Style == ShowStyle {
-			return fmt.Appendf(dst, "[% X]", v.Bytes(row))
+			dst = append(dst, '[')
+			for _, b := range v.Bytes(row) {
+				dst = append(dst, upperDigits[b>>4], upperDigits[b&15], ' ')
+			}
+			return append(bytes.TrimSuffix(dst, []byte{' '}), ']')
 		}
 		return append(dst, v.Bytes(row)...)
 	case types.KindDate:
@@ -72,6 +78,14 @@ func (p Printer) Append(dst []byte, v *vector.Vector, row int) []byte {
 }
 
 func (p Printer) appendNested(dst []byte, v *vector.Vector, row int) []byte {
+	switch v.Type.Opaque {
+	case types.OpaqueInterval:
+		return calendarInterval(v, row).Append(dst)
+	case types.OpaqueTime:
+		return datetime.AppendTime(dst, v.Children[0].Int(row))
+	case types.OpaqueVariant:
+		return append(dst, v.Children[0].Bytes(row)...)
+	}
 	p.nested = true
 	brackets, comma, arrow := "{}", ", ", " -> "
 	if p.Style == HiveStyle {

@@ -42,10 +42,10 @@ func (c *Call) errOperands() error {
 
 // castsImplicitly reports whether a function that wants one type takes the other.
 func castsImplicitly(from, to types.Type) bool {
-	return from.Kind == to.Kind || from.Kind == types.KindNull ||
+	return from.Kind == to.Kind && from.Opaque == to.Opaque || from.Kind == types.KindNull ||
 		from.IsNumeric() && to.IsNumeric() || from.IsDatetime() && to.IsDatetime() ||
 		from.Kind == types.KindString && !to.IsNested() && !to.IsInterval() ||
-		to.Kind == types.KindString && !from.IsNested()
+		to.Kind == types.KindString && (!from.IsNested() || from.Opaque != types.Plain)
 }
 
 // expect has argument i cast to t.
@@ -66,6 +66,22 @@ func (c *Call) expectNumber(i int) error {
 		return c.errArgument(i, "a number")
 	}
 	return nil
+}
+
+// number is expectNumber as a rule.
+func number(i int) resolver { return func(s Site) error { return s.expectNumber(i) } }
+
+// integer is the rule that argument i is integral. A string or a bare NULL is cast to the given type.
+func integer(i int, otherwise types.Type) resolver {
+	return func(s Site) error {
+		switch t := s.Args[i]; {
+		case t.IsIntegral():
+			return nil
+		case t.Kind == types.KindNull || t.Kind == types.KindString && s.Env.ANSI:
+			return s.expect(i, otherwise)
+		}
+		return s.errArgument(i, "an integer")
+	}
 }
 
 // takes resolves a function with fixed types.
@@ -119,7 +135,7 @@ func (s Site) constantText(i int) (string, error) {
 }
 
 func (c *Call) orderable(t types.Type) error {
-	if t.Contains(types.KindMap) {
+	if t.Contains(types.KindMap) || t.Opaque == types.OpaqueVariant || isCalendar(t) && c.Name != "=" && c.Name != "!=" && c.Name != "<=>" {
 		return c.mismatch("INVALID_ORDERING_TYPE", "values of %q cannot be compared", t.SQL())
 	}
 	return nil

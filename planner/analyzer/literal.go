@@ -30,7 +30,7 @@ func (r *resolver) literal(l *spec.Literal) (expr.Expr, error) {
 	if value == nil || value.IsNull(0) {
 		return nil, sqlerr.New("INVALID_TYPED_LITERAL", "The value of the typed literal %q is invalid: '%s'.", l.Type.SQL(), l.Text)
 	}
-	if l.Type.IsDatetime() && r.clause != otherClause {
+	if l.Type.Kind != types.KindDecimal && r.clause != otherClause {
 		shown, err := r.build.Cast(&expr.Literal{Value: value}, types.String, r.at(l))
 		if err != nil {
 			return nil, err
@@ -98,12 +98,12 @@ func (r *resolver) specialDatetime(l *spec.Literal) (expr.Expr, error) {
 func (a *analyzer) literalText(l *spec.Literal) string {
 	value := plainLiteral(l)
 	switch kind := l.Type.Kind; {
-	case l.Type.IsDatetime():
+	case l.Type.IsDatetime() || l.Type.Opaque == types.OpaqueTime:
 		text, known := a.labels[l]
 		if !known {
 			text = l.Text
 		}
-		return l.Type.SQL() + " '" + text + "'"
+		return strings.TrimSuffix(l.Type.SQL(), "(6)") + " '" + text + "'"
 	case kind == types.KindBinary:
 		return fmt.Sprintf("X'%X'", l.Text)
 	case kind == types.KindNull:

@@ -52,7 +52,7 @@ func typedValue(name, text string) (*spec.Literal, error) {
 			return value, nil
 		}
 	case "TIME":
-		return nil, sqlerr.Unsupported("the type TIME")
+		return &spec.Literal{Type: types.Time, Text: text}, nil
 	default:
 		return nil, sqlerr.New("UNSUPPORTED_TYPED_LITERAL", "Literals of the type %q are not supported. "+
 			"Supported types are DATE, TIMESTAMP, TIMESTAMP_LTZ, TIMESTAMP_NTZ, INTERVAL and X.", name)

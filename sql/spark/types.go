@@ -69,6 +69,9 @@ func (p *parser) dataType() types.Type {
 		p.stringLength(start)
 		return types.String
 	case "INTERVAL":
+		if _, ok := literal.Field(p.peek(0).key); !ok {
+			return types.CalendarInterval
+		}
 		return p.intervalType(start)
 	case "ARRAY", "MAP", "STRUCT":
 		return p.nestedType(name, start)
@@ -91,9 +94,6 @@ func (p *parser) stringLength(start int) int {
 }
 
 func (p *parser) intervalType(start int) types.Type {
-	if _, ok := literal.Field(p.peek(0).key); !ok {
-		p.fail(p.since(start), sqlerr.Unsupported("the type INTERVAL without fields, such as INTERVAL DAY TO SECOND"))
-	}
 	from := p.intervalField()
 	if !p.accept("TO") {
 		return types.Interval(from, from)

@@ -1,0 +1,156 @@
+package function
+
+import (
+	"strings"
+	"time"
+
+	"github.com/gosql/gosql/internal/datetime"
+	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
+)
+
+// dateFields are the parts of a date, by their functions' names.
+var dateFields = map[string]func(time.Time) int{
+	"year":          time.Time.Year,
+	"quarter":       func(t time.Time) int { return (int(t.Month()) + 2) / 3 },
+	"month":         func(t time.Time) int { return int(t.Month()) },
+	"day":           time.Time.Day,
+	"dayofweek":     func(t time.Time) int { return int(t.Weekday()) + 1 },
+	"weekday":       func(t time.Time) int { return int(t.Weekday()+6) % 7 },
+	"dayofweek_iso": func(t time.Time) int { return int(t.Weekday()+6)%7 + 1 },
+	"dayofyear":     time.Time.YearDay,
+	"weekofyear": func(t time.Time) int {
+		_, week := t.ISOWeek()
+		return week
+	},
+	"yearofweek": func(t time.Time) int {
+		year, _ := t.ISOWeek()
+		return year
+	},
+}
+
+var fieldSpellings = map[string]string{
+	"year": "year", "y": "year", "years": "year", "yr": "year", "yrs": "year", "quarter": "quarter", "qtr": "quarter",
+	"month": "month", "mon": "month", "mons": "month", "months": "month", "week": "weekofyear", "w": "weekofyear", "weeks": "weekofyear",
+	"day": "day", "d": "day", "days": "day", "dayofweek": "dayofweek", "dow": "dayofweek", "doy": "dayofyear",
+	"yearofweek": "yearofweek", "dayofweek_iso": "dayofweek_iso", "dow_iso": "dayofweek_iso",
+	"hour": "hour", "h": "hour", "hours": "hour", "hr": "hour", "hrs": "hour",
+	"minute": "minute", "m": "minute", "min": "minute", "mins": "minute", "minutes": "minute",
+	"second": "second", "s": "second", "sec": "second", "secs": "second", "seconds": "second",
+}
+
+func dateParts() []Scalar {
+	field := func(name, doc, result string, aliases ...string) Scalar {
+		return safe(name, doc, Example{name + "(TIMESTAMP'2024-05-06 07:08:09.5')", result},
+			checked(1, 1, func(s Site) error { return s.resolveField(name, 0) }),
+			func(s Site) (Kernel, error) { return s.fieldKernel(name, 0), nil }, aliases...)
+	}
+	abbreviation := func(name, of, result string, spell func(time.Time) string) Scalar {
+		return safe(name, "The first three letters of a date's "+of+".", Example{name + "('2024-05-06')", result}, takes(types.String, types.Date),
+			givingText(func(c *cell, dst []byte) []byte { return append(dst, spell(datetime.Midnight(int32(c.int(0))))[:3]...) }))
+	}
+	return []Scalar{
+		field("year", "The year of a date.", "2024"),
+		field("quarter", "The quarter of a date, from 1 to 4.", "2"),
+		field("month", "The month of a date, from 1 to 12.", "5"),
+		field("weekofyear", "The ISO week of a date.", "19"),
+		field("day", "The day of a date's month.", "6", "dayofmonth"),
+		field("dayofweek", "The day of a date's week, from 1 for Sunday.", "2"),
+		field("weekday", "The day of a date's week, from 0 for Monday.", "0"),
+		field("dayofyear", "The day of a date's year.", "127"),
+		field("hour", "The hour of a timestamp.", "7"),
+		field("minute", "The minute of a timestamp.", "8"),
+		field("second", "The whole second of a timestamp.", "9"),
+		abbreviation("dayname", "day of the week", "Mon", func(t time.Time) string { return t.Weekday().String() }),
+		abbreviation("monthname", "month", "May", func(t time.Time) string { return t.Month().String() }),
+		safe("extract", "One field of a date, timestamp or interval.", Example{"extract(SECOND FROM TIMESTAMP'2024-05-06 07:08:09.5')", "9.500000"},
+			checked(2, 2, resolveExtract), extractKernel, "date_part", "datepart"),
+	}
+}
+
+func resolveExtract(s Site) error {
+	if field := s.Constant(0); field != nil && field.IsNull(0) {
+		s.Result = types.Double
+		return nil
+	}
+	spelling, err := s.constantText(0)
+	if err != nil {
+		return err
+	}
+	name, t := fieldSpellings[strings.ToLower(spelling)], s.Args[1]
+	unit, isUnit := datetime.Field(name)
+	switch calendar := t.Opaque == types.OpaqueInterval; {
+	case name == "", calendar && !isUnit, t.IsInterval() && (!isUnit || unit < t.From || unit > t.To):
+		return sqlerr.New("INVALID_EXTRACT_FIELD", "Cannot extract `%s` from %s.", spelling, t.SQL())
+	case !calendar && !t.IsInterval():
+		err = s.resolveField(name, 1)
+	case unit == types.Year || unit == types.Day:
+		s.Result = types.Int
+	default:
+		s.Result = types.Byte
+	}
+	if name == "second" {
+		s.Result = types.Decimal(8, 6)
+	}
+	return err
+}
+
+func extractKernel(s Site) (Kernel, error) {
+	if s.Result.Kind == types.KindDouble {
+		return allNull, nil
+	}
+	spelling, err := s.constantText(0)
+	name := fieldSpellings[strings.ToLower(spelling)]
+	if err != nil || s.Args[1].IsDatetime() {
+		return s.fieldKernel(name, 1), err
+	}
+	unit, _ := datetime.Field(name)
+	return eachCell(func(c *cell) {
+		var months, days, micros int64
+		switch c.Args[1].Kind {
+		case types.KindYearMonth:
+			months = c.int(1)
+		case types.KindDayTime:
+			micros = c.int(1)
+		default:
+			interval := calendarInterval(c.args[1], c.row)
+			months, days, micros = int64(interval.Months), int64(interval.Days), interval.Micros
+		}
+		parts := [...]int64{months / 12, months % 12, days + micros/datetime.Day, micros / datetime.Hour % 24, micros / datetime.Minute % 60, micros % datetime.Minute}
+		setInt(c.out, c.row, parts[unit])
+	})(s)
+}
+
+func (c *Call) resolveField(name string, source int) error {
+	c.Result = types.Int
+	switch {
+	case dateFields[name] != nil:
+		return c.expect(source, types.Date)
+	case c.Args[source].Kind == types.KindTimestampNTZ:
+		return nil
+	}
+	return c.expect(source, types.Timestamp)
+}
+
+func (c *Call) fieldKernel(name string, source int) Kernel {
+	if field := dateFields[name]; field != nil {
+		kernel := mapValues(func(days int32) int32 { return int32(field(datetime.Midnight(days))) })
+		return func(out *vector.Vector, args []*vector.Vector) error { return kernel(out, args[source:]) }
+	}
+	clock := c.clock(c.Args[source])
+	unit, within := int64(datetime.Second), int64(datetime.Minute)
+	switch {
+	case name == "hour":
+		unit, within = datetime.Hour, datetime.Day
+	case name == "minute":
+		unit, within = datetime.Minute, datetime.Hour
+	case c.Result.Kind == types.KindDecimal:
+		unit = 1
+	}
+	return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
+		_, micros := clock.split(args[source].Int(row))
+		setInt(out, row, micros%within/unit)
+		return nil
+	})
+}

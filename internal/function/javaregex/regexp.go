@@ -1,0 +1,155 @@
+// Package javaregex runs regular expressions with the meaning that Java gives them.
+//
+// A pattern is rewritten for a backtracking engine, with every class, flag and
+// anchor spelled out. A search that takes too long fails instead of hanging.
+package javaregex
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/dlclark/regexp2/v2"
+
+	"github.com/gosql/gosql/internal/sqlerr"
+)
+
+// searchLimit is how long the search for one match may take.
+var searchLimit = 5 * time.Second
+
+// Regexp is a compiled pattern. It belongs to one goroutine.
+type Regexp struct {
+	source  string
+	engine  *regexp2.Regexp
+	literal []byte // what a pattern without operators matches
+	groups  int
+	names   map[string]int
+
+	runes   []rune
+	offsets []int // of each rune and of the end; empty for ASCII
+}
+
+// Compile reads a pattern.
+func Compile(pattern string) (*Regexp, error) {
+	t := translator{rest: []rune(pattern), names: map[string]int{}}
+	translated := t.alternatives()
+	if len(t.rest) > 0 {
+		t.fail("a parenthesis has no partner")
+	}
+	r := &Regexp{source: pattern, groups: t.groups, names: t.names}
+	if t.err == nil && t.plain == t.atoms && len(t.literal) > 0 {
+		r.literal = t.literal
+		return r, nil
+	}
+	if t.err == nil {
+		if r.engine, t.err = regexp2.Compile(translated); t.err == nil {
+			r.engine.MatchTimeout = searchLimit
+			return r, nil
+		}
+	}
+	if _, refused := errors.AsType[*sqlerr.Error](t.err); refused {
+		return nil, t.err
+	}
+	return nil, sqlerr.New("INVALID_PARAMETER_VALUE.PATTERN", "The regular expression '%s' is invalid: %v.", pattern, t.err)
+}
+
+// Groups counts the capturing groups.
+func (r *Regexp) Groups() int { return r.groups }
+
+// Match is one place in a text. It is valid during the call that receives it.
+type Match struct {
+	Start, End int
+	text       []byte
+	regexp     *Regexp
+	view       regexp2.MatchView
+}
+
+// Group returns what a group matched, or nothing. Group 0 is the whole match.
+func (m *Match) Group(i int) []byte {
+	if i == 0 {
+		return m.text[m.Start:m.End]
+	}
+	start, end := m.regexp.bounds(m.view, i)
+	return m.text[start:end]
+}
+
+func (r *Regexp) bounds(view regexp2.MatchView, group int) (start, end int) {
+	start, length, ok := view.GroupRange(group)
+	switch {
+	case !ok:
+		return 0, 0
+	case len(r.offsets) == 0:
+		return start, start + length
+	}
+	return r.offsets[start], r.offsets[start+length]
+}
+
+// Each gives yield the matches in text, until it returns false.
+func (r *Regexp) Each(text []byte, yield func(Match) bool) error {
+	if r.engine == nil {
+		for end := 0; ; {
+			at := bytes.Index(text[end:], r.literal)
+			if end += at + len(r.literal); at < 0 || !yield(Match{Start: end - len(r.literal), End: end, text: text}) {
+				return nil
+			}
+		}
+	}
+	r.decode(text)
+	err := r.engine.FindRunesMatches(r.runes, 0, func(view regexp2.MatchView) bool {
+		start, end := r.bounds(view, 0)
+		return yield(Match{start, end, text, r, view})
+	})
+	if err != nil {
+		return sqlerr.New("REGEX_BACKTRACKING_LIMIT", "The regular expression '%s' backtracks too much on a text of %d bytes.", r.source, len(text))
+	}
+	return nil
+}
+
+func (r *Regexp) decode(text []byte) {
+	runes, all := slices.Grow(r.runes[:0], len(text))[:len(text)], byte(0)
+	for i, b := range text {
+		runes[i], all = rune(b), all|b
+	}
+	if r.runes, r.offsets = runes, r.offsets[:0]; all >= utf8.RuneSelf {
+		r.runes = runes[:0]
+		for at, letter := range string(text) {
+			r.runes, r.offsets = append(r.runes, letter), append(r.offsets, at)
+		}
+		r.offsets = append(r.offsets, len(text))
+	}
+}
+
+// Expand appends a replacement, in which $1 or ${name} is a group and a backslash quotes the next character.
+func (r *Regexp) Expand(dst, replacement []byte, m *Match) ([]byte, bool) {
+	for len(replacement) > 0 {
+		first, rest := replacement[0], replacement[1:]
+		switch {
+		case first != '$' && first != '\\':
+			dst = append(dst, first)
+		case len(rest) == 0:
+			return dst, false
+		case first == '\\':
+			dst, rest = append(dst, rest[0]), rest[1:]
+		case rest[0] == '{':
+			name, after, closed := bytes.Cut(rest[1:], []byte("}"))
+			group, known := r.names[string(name)]
+			if !closed || !known {
+				return dst, false
+			}
+			dst, rest = append(dst, m.Group(group)...), after
+		default:
+			group := int(rest[0] - '0')
+			if group > min(9, r.groups) {
+				return dst, false
+			}
+			for rest = rest[1:]; len(rest) > 0 && rest[0]-'0' <= 9 && 10*group+int(rest[0]-'0') <= r.groups; rest = rest[1:] {
+				group = 10*group + int(rest[0]-'0')
+			}
+			dst = append(dst, m.Group(group)...)
+		}
+		replacement = rest
+	}
+	return dst, true
+}
