@@ -5,17 +5,20 @@ import (
 
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/planner/spec"
+	"github.com/gosql/gosql/storage/csv"
 	"github.com/gosql/gosql/storage/dataset"
 	"github.com/gosql/gosql/storage/format"
+	"github.com/gosql/gosql/storage/json"
 	"github.com/gosql/gosql/storage/parquet"
+	"github.com/gosql/gosql/storage/text"
 )
 
 // formats has the data sources that Spark's users know. One that is nil is refused by name.
 var formats = map[string]*format.Format{
-	"parquet": &parquet.Format,
+	"csv": &csv.Format, "json": &json.Format, "parquet": &parquet.Format, "text": &text.Format,
 
-	"avro": nil, "binaryfile": nil, "csv": nil, "delta": nil, "hive": nil, "hudi": nil, "iceberg": nil,
-	"jdbc": nil, "json": nil, "orc": nil, "text": nil, "xml": nil,
+	"avro": nil, "binaryfile": nil, "delta": nil, "hive": nil, "hudi": nil, "iceberg": nil,
+	"jdbc": nil, "orc": nil, "xml": nil,
 }
 
 // FormatOf returns the format with a name in lower case, or the default one for no name.

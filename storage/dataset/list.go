@@ -53,6 +53,7 @@ func newLister(ctx context.Context, options *format.Options) *lister {
 	}
 	options.Only("ignoreCorruptFiles", "false")
 	options.Only("ignoreMissingFiles", "false")
+	options.TimeZone()
 	options.Ignore("maxRecordsPerFile", "partitionOverwriteMode")
 	return l
 }
