@@ -112,3 +112,12 @@ func positionsOf(wanted, given []*expr.Column) []int {
 func leading(batch *vector.Batch, n int) *vector.Batch {
 	return &vector.Batch{Len: batch.Len, Columns: batch.Columns[:n]}
 }
+
+// pick returns a batch of the columns at some positions.
+func pick(batch *vector.Batch, positions []int) *vector.Batch {
+	picked := &vector.Batch{Len: batch.Len, Columns: make([]*vector.Vector, len(positions))}
+	for i, position := range positions {
+		picked.Columns[i] = batch.Columns[position]
+	}
+	return picked
+}

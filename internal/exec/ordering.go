@@ -41,33 +41,76 @@ func (o ordering) compare(key int, a *vector.Batch, i int, b *vector.Batch, j in
 // wordBytes is how many bytes of a string one word holds. Its last byte counts them, and one more if others follow.
 const wordBytes = 7
 
-// word reduces a row of a key, or of a string the part at the given depth, to a
+// fillWords reduces each entry's row of a key, or of a string the part at the given depth, to a
 // number. Of two rows with different words, that with the lower one comes first.
-func (o ordering) word(key int, v *vector.Vector, row, depth int) (word uint64) {
-	switch {
-	case v.Valid != nil && !v.Valid.Has(row):
-		return uint64(vector.Bit(o[key].nullsFirst) - 1)
-	case v.Layout.IsInteger():
-		word = uint64(v.Int(row)) ^ 1<<63
-	case v.Layout == vector.Int128s:
+func (d direction) fillWords(entries []sortEntry, v *vector.Vector, depth int) {
+	flip := -uint64(vector.Bit(d.descending))
+	switch v.Layout {
+	case vector.Int32s:
+		integerWords(entries, v.Values[int32](), flip)
+	case vector.Int64s:
+		integerWords(entries, v.Values[int64](), flip)
+	case vector.Views:
+		views := v.Values[vector.View]()
+		for i, entry := range entries {
+			entries[i].word = textWord(views[entry.row].Bytes(v.Buffers)[depth*wordBytes:]) ^ flip
+		}
+	default:
+		for i, entry := range entries {
+			entries[i].word = otherWord(v, int(entry.row)) ^ flip
+		}
+	}
+	for i := 0; v.Valid != nil && i < len(entries); i++ {
+		if !v.Valid.Has(int(entries[i].row)) {
+			entries[i].word = uint64(vector.Bit(d.nullsFirst) - 1)
+		}
+	}
+}
+
+// firstWords returns an entry for each row of a flat key, in buffer.
+func (d direction) firstWords(buffer *[]sortEntry, v *vector.Vector) []sortEntry {
+	*buffer = memory.Resize(*buffer, v.Len)
+	for i := range *buffer {
+		(*buffer)[i].row = int32(i)
+	}
+	d.fillWords(*buffer, v, 0)
+	return *buffer
+}
+
+func integerWords[T vector.Integer](entries []sortEntry, values []T, flip uint64) {
+	for i, entry := range entries {
+		entries[i].word = uint64(values[entry.row]) ^ 1<<63 ^ flip
+	}
+}
+
+func textWord(text []byte) uint64 {
+	if len(text) > wordBytes {
+		return binary.BigEndian.Uint64(text)&^0xff | (wordBytes + 1)
+	}
+	word := uint64(len(text))
+	for i, b := range text {
+		word |= uint64(b) << (56 - 8*i)
+	}
+	return word
+}
+
+func otherWord(v *vector.Vector, row int) uint64 {
+	switch v.Layout {
+	case vector.Bools:
+		return uint64(v.Data[row])
+	case vector.Int8s, vector.Int16s:
+		return uint64(v.Int(row)) ^ 1<<63
+	case vector.Int128s:
 		value := v.Decimal(row)
 		n, fits := value.Int64()
 		if !fits {
 			n = math.MaxInt64 ^ value.Hi>>63
 		}
-		word = uint64(n) ^ 1<<63
-	case v.Layout == vector.Bools:
-		word = uint64(v.Data[row])
-	case v.Layout == vector.Float32s || v.Layout == vector.Float64s:
-		word = vector.OrderedBits(v.Float(row))
-	case v.Layout == vector.Views:
-		var padded [8]byte
-		rest := v.Bytes(row)[depth*wordBytes:]
-		copy(padded[:], rest)
-		padded[wordBytes] = byte(min(len(rest), wordBytes+1))
-		word = binary.BigEndian.Uint64(padded[:])
+		return uint64(n) ^ 1<<63
+	case vector.Float32s, vector.Float64s:
+		return vector.OrderedBits(v.Float(row))
 	}
-	return word ^ -uint64(vector.Bit(o[key].descending))
+	return 0
 }
 
 type sortEntry struct {
@@ -99,12 +142,12 @@ func (s *sorter) sort(batch *vector.Batch) []int32 {
 }
 
 func (s *sorter) sortRun(run []sortEntry, key, depth int) {
-	const shortRun, deepest = 4, 32
+	const deepest = 32
 	if len(run) < 2 || key == len(s.ordering) {
 		return
 	}
 	v := s.batch.Columns[key]
-	if len(run) <= shortRun || depth > deepest || v.Layout == vector.Int128s || v.Type.IsNested() {
+	if depth > deepest || v.Layout == vector.Int128s || v.Type.IsNested() {
 		slices.SortFunc(run, func(a, b sortEntry) int {
 			return cmp.Or(s.ordering.compare(key, s.batch, int(a.row), s.batch, int(b.row)), int(a.row-b.row))
 		})
@@ -113,9 +156,7 @@ func (s *sorter) sortRun(run []sortEntry, key, depth int) {
 	if v.Valid != nil && depth == 0 {
 		run = s.sortNulls(run, key)
 	}
-	for i := range run {
-		run[i].word = s.ordering.word(key, v, int(run[i].row), depth)
-	}
+	s.ordering[key].fillWords(run, v, depth)
 	s.sortWords(run)
 	for len(run) > 1 {
 		n := 1
@@ -152,17 +193,23 @@ func (s *sorter) sortNulls(run []sortEntry, key int) []sortEntry {
 
 // sortWords is a stable radix sort on the bytes in which the words differ.
 func (s *sorter) sortWords(run []sortEntry) {
-	const fewestForRadix = 128
+	const fewestForRadix = 48
 	if len(run) < fewestForRadix {
-		slices.SortFunc(run, func(a, b sortEntry) int { return cmp.Or(cmp.Compare(a.word, b.word), int(a.row-b.row)) })
+		for i, entry := range run {
+			for ; i > 0 && run[i-1].word > entry.word; i-- {
+				run[i] = run[i-1]
+			}
+			run[i] = entry
+		}
 		return
 	}
 	var differing uint64
-	for _, entry := range run {
-		differing |= entry.word ^ run[0].word
+	inOrder := true
+	for i, entry := range run[1:] {
+		differing, inOrder = differing|(entry.word^run[i].word), inOrder && run[i].word <= entry.word
 	}
 	from, to := run, s.spare[:len(run)]
-	for shift := uint(0); shift < 64; shift += 8 {
+	for shift := uint(0); shift < 64 && !inOrder; shift += 8 {
 		if byte(differing>>shift) == 0 {
 			continue
 		}

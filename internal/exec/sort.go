@@ -19,23 +19,25 @@ const (
 	samplesPerRange = 32
 )
 
-// withSortKeys puts the keys before the output columns.
-func (q *Query) withSortKeys(input Rows, keys []expr.SortKey, output []*expr.Column) (Rows, ordering) {
-	values, order := make([]expr.Expr, len(keys)), make(ordering, len(keys))
+// withSortKeys puts the keys before the output columns, and returns what sorts by the former and gives the latter.
+func (q *Query) withSortKeys(input Rows, keys []expr.SortKey, output []*expr.Column) (Rows, sorting) {
+	values, op := make([]expr.Expr, len(keys)), sorting{ordering: make(ordering, len(keys)), limit: math.MaxInt}
 	for i, key := range keys {
-		values[i], order[i] = key.Expr, directionOf(key)
+		values[i], op.ordering[i] = key.Expr, directionOf(key)
 	}
-	return q.prepend(input, values, output), order
+	input, op.output = q.prependOnce(input, values, output)
+	return input, op
 }
 
 // Sort orders rows. Unless they are few, it cuts them into ranges at the keys of a sample, and sorts each.
 func (q *Query) Sort(input Rows, keys []expr.SortKey, output []*expr.Column) (Rows, error) {
-	input, order := q.withSortKeys(input, keys, output)
+	input, op := q.withSortKeys(input, keys, output)
+	order := op.ordering
 	stored := q.store(input)
 	bytes, err := q.run(stored)
 	ranges := int(min(bytes/min(sortedBytes, max(q.taskShare()/4, 1)), mostRanges))
 	if err != nil || ranges < 2 {
-		return q.rows(&wholePartitions{blocks: rdd.New(q.context, allBlocks{shuffled{stored}}), columns: input.types(), op: sorting{order, math.MaxInt}}, output), err
+		return q.rows(&wholePartitions{blocks: rdd.New(q.context, allBlocks{shuffled{stored}}), columns: input.types(), op: op}, output), err
 	}
 	input = q.read(stored, input.Columns)
 	sampling := sampler{keys: len(order), rowsPerByte: float64(ranges*samplesPerRange) / float64(bytes)}
@@ -50,7 +52,7 @@ func (q *Query) Sort(input Rows, keys []expr.SortKey, output []*expr.Column) (Ro
 	ranged := q.shuffle(input, cut.partitions(), cut)
 	_, err = q.run(ranged)
 	stored.Release()
-	return q.rows(&wholePartitions{blocks: ranged.RDD(), columns: input.types(), op: sorting{order, math.MaxInt}, oddAsTheyCome: true}, output), err
+	return q.rows(&wholePartitions{blocks: ranged.RDD(), columns: input.types(), op: op, oddAsTheyCome: true}, output), err
 }
 
 // sampler gives random keys of blocks, in proportion to their size.
@@ -95,13 +97,15 @@ func (r ranging) partitions() int { return 2*r.bounds.Len + 1 }
 
 func (r ranging) open(task *rdd.Task, out *spool) (filling, error) {
 	words := make([]uint64, r.bounds.Len)
-	for i := range words {
-		words[i] = r.ordering.word(0, r.bounds.Columns[0], i, 0)
+	var entries []sortEntry
+	for i, entry := range r.ordering[0].firstWords(&entries, r.bounds.Columns[0]) {
+		words[i] = entry.word
 	}
 	return newScatterer(task.Budget(), r.columns, r.partitions(), out, func(batch *vector.Batch, partitions []int32) {
-		for row := range partitions {
-			word := r.ordering.word(0, batch.Columns[0], row, 0)
-			bound, tied := slices.BinarySearch(words, word)
+		for row, entry := range r.ordering[0].firstWords(&entries, batch.Columns[0]) {
+			word := entry.word
+			bound := countBelow(words, word)
+			tied := bound < len(words) && words[bound] == word
 			if tied {
 				var past int
 				past, tied = sort.Find(len(words)-bound, func(i int) int {
@@ -117,23 +121,32 @@ func (r ranging) open(task *rdd.Task, out *spool) (filling, error) {
 	}), nil
 }
 
-// SortWithin orders the rows of each partition.
-func (q *Query) SortWithin(input Rows, keys []expr.SortKey, output []*expr.Column) Rows {
-	input, order := q.withSortKeys(input, keys, output)
-	return q.rows(&wholePartitions{blocks: q.store(input).RDD(), columns: input.types(), op: sorting{order, math.MaxInt}}, output)
+// countBelow is a binary search without branches to mispredict.
+func countBelow(words []uint64, word uint64) (count int) {
+	for n := len(words); n > 0; n /= 2 {
+		count += (n + 1) / 2 * vector.Bit(words[count+n/2] < word)
+	}
+	return count
 }
 
-// sorting gives the first rows of a flat batch in order, without their keys.
+// SortWithin orders the rows of each partition.
+func (q *Query) SortWithin(input Rows, keys []expr.SortKey, output []*expr.Column) Rows {
+	input, op := q.withSortKeys(input, keys, output)
+	return q.rows(&wholePartitions{blocks: q.store(input).RDD(), columns: input.types(), op: op}, output)
+}
+
+// sorting gives the first rows of a flat batch in order, and of them some columns.
 type sorting struct {
 	ordering ordering
 	limit    int
+	output   []int
 }
 
 func (s sorting) start(*int) (processor, error) {
 	sorter := sorter{ordering: s.ordering}
 	var out vector.Batch
 	return func(all *vector.Batch, emit emitter) error {
-		values := &vector.Batch{Len: all.Len, Columns: all.Columns[len(s.ordering):]}
+		values := pick(all, s.output)
 		for rows := range slices.Chunk(sorter.sort(all)[:min(all.Len, s.limit)], vector.BatchRows) {
 			if err := emit(out.Gather(values, rows)); err != nil {
 				return err

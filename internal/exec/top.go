@@ -13,9 +13,10 @@ const MostTopRows = 1 << 16
 
 // Top returns the first count rows in order, at least 1. Each task keeps only its own best.
 func (q *Query) Top(input Rows, keys []expr.SortKey, count int, output []*expr.Column) Rows {
-	input, order := q.withSortKeys(input, keys, output)
-	best := q.shuffle(input, 1, top{columns: input.types(), ordering: order, count: count})
-	return q.rows(&wholePartitions{blocks: best.RDD(), columns: input.types(), op: sorting{order, count}}, output)
+	input, op := q.withSortKeys(input, keys, output)
+	op.limit = count
+	best := q.shuffle(input, 1, top{columns: input.types(), ordering: op.ordering, count: count})
+	return q.rows(&wholePartitions{blocks: best.RDD(), columns: input.types(), op: op}, output)
 }
 
 type top struct {
@@ -37,17 +38,19 @@ type topRows struct {
 	reservation *memory.Reservation
 	flattener   vector.Flattener
 	rows        []int32
+	entries     []sortEntry
 }
 
 func (t *topRows) write(_ int, batch *vector.Batch) error {
 	var rows []int32
 	if t.full {
 		keys := &vector.Batch{Len: batch.Len, Columns: t.flattener.Flatten(batch.Columns[:len(t.ordering)])}
-		worst := t.ordering.word(0, t.best.Columns[0], t.count-1, 0)
+		worst := []sortEntry{{row: int32(t.count - 1)}}
+		t.ordering[0].fillWords(worst, t.best.Columns[0], 0)
 		t.rows = memory.Resize(t.rows, batch.Len)
 		rows = t.rows[:0]
-		for row := range batch.Len {
-			if word := t.ordering.word(0, keys.Columns[0], row, 0); word < worst || word == worst && t.ordering.compare(0, keys, row, t.best, t.count-1) < 0 {
+		for row, entry := range t.ordering[0].firstWords(&t.entries, keys.Columns[0]) {
+			if entry.word < worst[0].word || entry.word == worst[0].word && t.ordering.compare(0, keys, row, t.best, t.count-1) < 0 {
 				rows = append(rows, int32(row))
 			}
 		}

@@ -107,6 +107,24 @@ func (q *Query) prepend(input Rows, keys []expr.Expr, columns []*expr.Column) Ro
 	return q.Project(input, append(output, columns...), append(slices.Clip(keys), expr.List(columns)...))
 }
 
+// prependOnce is prepend, but does not repeat a column that is a key. It also returns where each column is.
+func (q *Query) prependOnce(input Rows, keys []expr.Expr, columns []*expr.Column) (Rows, []int) {
+	known, positions := map[expr.ID]int{}, make([]int, len(columns))
+	for i, key := range keys {
+		if column, ok := key.(*expr.Column); ok {
+			known[column.ID] = i
+		}
+	}
+	var rest []*expr.Column
+	for i, column := range columns {
+		position, ok := known[column.ID]
+		if positions[i] = position; !ok {
+			positions[i], rest = len(keys)+len(rest), append(rest, column)
+		}
+	}
+	return q.prepend(input, keys, rest), positions
+}
+
 type project struct {
 	input []*expr.Column
 	lists [][]expr.Expr

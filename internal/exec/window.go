@@ -21,7 +21,7 @@ func (q *Query) Window(input Rows, calls []*expr.Over, kept, results []*expr.Col
 	for _, call := range calls {
 		values, w.calls, w.inputs = append(values, call.Inputs...), append(w.calls, call.Function), append(w.inputs, len(call.Inputs))
 	}
-	input = q.prepend(input, values, kept)
+	input, w.kept = q.prependOnce(input, values, kept)
 	var blocks *batches
 	if w.partitionKeys == 0 || input.RDD.NumPartitions() == 1 && estimatedRows <= groupsPerPartition {
 		blocks = rdd.New(q.context, allBlocks{shuffled{q.store(input)}})
@@ -36,6 +36,7 @@ type windowing struct {
 	ordering      ordering
 	partitionKeys int
 	calls         []*window.Call
+	kept          []int
 	inputs        []int // how many each call has
 }
 
@@ -59,6 +60,6 @@ func (w *windowing) start(*int) (processor, error) {
 			}
 			columns, results = columns[w.inputs[i]:], append(results, values)
 		}
-		return vector.BatchOf(slices.Concat(columns, results)...).Chunks(emit)
+		return vector.BatchOf(append(pick(&sorted, w.kept).Columns, results...)...).Chunks(emit)
 	}, nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"unicode/utf8"
 
+	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -101,6 +102,42 @@ func (p likePattern) matches(text []byte) bool {
 	return ok && p[len(p)-1].isSuffix(text)
 }
 
+// kernel first rules rows out by the longest literal within the pattern. Strings from a
+// file lie one after the other, so one search for it passes many of them.
+func (p likePattern) kernel(out *vector.Vector, args []*vector.Vector) error {
+	const lookAhead = 1024
+	var needle []byte
+	for _, piece := range p[1:max(len(p)-1, 1)] {
+		for _, literal := range piece {
+			if len(literal) > len(needle) {
+				needle = literal
+			}
+		}
+	}
+	// No needle lies wholly within these bytes of this buffer.
+	var searched struct{ buffer, start, end int }
+	results, views, buffers := out.Values[bool](), args[0].Values[vector.View](), args[0].Buffers
+	for row := range results {
+		view := &views[row]
+		if len(needle) > 1 && view.Len() > vector.MaxInline {
+			buffer, start := int(uint32(view.Tail)), int(view.Tail>>32)
+			end := start + view.Len()
+			if buffer != searched.buffer || start < searched.start || end > searched.end {
+				searched.buffer, searched.start, searched.end = buffer, start, min(end+lookAhead*vector.Bit(buffer == searched.buffer && uint(start-searched.start) < 2*lookAhead), len(buffers[buffer]))
+				if at := simd.Index(buffers[buffer][start:searched.end], needle); at >= 0 {
+					searched.end = start + at + len(needle) - 1
+				}
+			}
+			if end <= searched.end {
+				results[row] = false
+				continue
+			}
+		}
+		results[row] = p.matches(view.Bytes(buffers))
+	}
+	return nil
+}
+
 func likeKernel(s Site) (Kernel, error) {
 	escape := '\\'
 	if len(s.Args) > 2 {
@@ -110,11 +147,16 @@ func likeKernel(s Site) (Kernel, error) {
 		}
 		escape, _ = utf8.DecodeRuneInString(text)
 	}
+	if constant := s.Constant(1); constant != nil {
+		// A faulty pattern is an error only for a row that meets it.
+		if pattern, err := compileLike(constant.Bytes(0), escape); err == nil {
+			return pattern.kernel, nil
+		}
+	}
 	var source []byte
 	var pattern likePattern
-	varies := s.Constant(1) == nil
 	return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) (err error) {
-		if pattern == nil || varies && !bytes.Equal(source, args[1].Bytes(row)) {
+		if pattern == nil || !bytes.Equal(source, args[1].Bytes(row)) {
 			source = append(source[:0], args[1].Bytes(row)...)
 			if pattern, err = compileLike(source, escape); err != nil {
 				return err

@@ -41,3 +41,6 @@ func selectByCode(dst *int32, positions *[256]uint64, codes *int32, n int, bitma
 
 //go:noescape
 func selectInBitmap(dst *int32, positions *[256]uint64, keys *int64, n int, bitmap *uint64, last int, low int64) int
+
+//go:noescape
+func findPair(a, b *byte, n int, x, y byte) int

@@ -344,3 +344,35 @@ loop:
 	MOVQ      DX, ret+56(FP)
 	VZEROUPPER
 	RET
+
+// It returns the first i at which a[i] is x and b[i] is y, or n, a multiple of 32.
+TEXT ·findPair(SB), NOSPLIT, $0-40
+	MOVQ         a+0(FP), SI
+	MOVQ         b+8(FP), DX
+	MOVQ         n+16(FP), CX
+	MOVBLZX      x+24(FP), AX
+	MOVBLZX      y+25(FP), BX
+	VMOVD        AX, X0
+	VMOVD        BX, X1
+	VPBROADCASTB X0, Y0
+	VPBROADCASTB X1, Y1
+	XORQ         AX, AX
+
+loop:
+	VPCMPEQB  (SI)(AX*1), Y0, Y2
+	VPCMPEQB  (DX)(AX*1), Y1, Y3
+	VPAND     Y2, Y3, Y2
+	VPMOVMSKB Y2, BX
+	TESTL     BX, BX
+	JNE       found
+	NEXT(32, loop)
+	JMP       done
+
+found:
+	BSFL BX, BX
+	ADDQ BX, AX
+
+done:
+	MOVQ AX, ret+32(FP)
+	VZEROUPPER
+	RET

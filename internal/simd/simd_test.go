@@ -1,6 +1,7 @@
 package simd
 
 import (
+	"bytes"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -129,6 +130,19 @@ func TestSelections(t *testing.T) {
 			if !slices.Equal(got, want) {
 				t.Errorf("selected %v, want %v", got, want)
 			}
+		}
+	})
+}
+
+func TestIndex(t *testing.T) {
+	bothWays(t, func(t *testing.T, r *rand.Rand, n int) {
+		letters := make([]byte, 3*n+r.IntN(6))
+		for i := range letters {
+			letters[i] = byte('a' + r.IntN(3))
+		}
+		text, needle := letters[:3*n], letters[3*n:]
+		if got, want := Index(text, needle), bytes.Index(text, needle); got != want {
+			t.Errorf("Index(%s, %s) = %d, want %d", text, needle, got, want)
 		}
 	})
 }

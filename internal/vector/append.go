@@ -59,12 +59,31 @@ func (v *Vector) copyStrings(at int, buffers [][]byte) {
 	if len(buffers) == 0 {
 		return
 	}
-	views := v.Values[View]()[at:]
-	for i := range views {
-		if views[i].Len() > MaxInline {
-			views[i] = v.store(views[i].Bytes(buffers))
+	for views := v.Values[View]()[at:]; len(views) > 0; {
+		// An offset has 32 bits.
+		const mostBytes = 1 << 30
+		n, bytes := 0, 0
+		for ; n < len(views) && bytes < mostBytes; n++ {
+			length := views[n].Len()
+			bytes += length * Bit(length > MaxInline)
+		}
+		if bytes > 0 {
+			v.pack(views[:n], buffers, v.makeRoom(bytes))
+		}
+		views = views[n:]
+	}
+}
+
+// pack moves the long strings of some views into a buffer that has room.
+func (v *Vector) pack(views []View, buffers [][]byte, target int) {
+	packed := v.Buffers[target]
+	for i, view := range views {
+		if n := view.Len(); n > MaxInline {
+			views[i].Tail = uint64(target) | uint64(len(packed))<<32
+			packed = append(packed, buffers[uint32(view.Tail)][view.Tail>>32:][:n]...)
 		}
 	}
+	v.Buffers[target] = packed
 }
 
 func (v *Vector) copyElements(at int, elements *Vector) {

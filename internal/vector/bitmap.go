@@ -9,6 +9,9 @@ func Words(n int) int { return (n + 63) >> 6 }
 // Has reports whether bit i is set.
 func (b Bitmap) Has(i int) bool { return b[i>>6]>>(uint(i)&63)&1 != 0 }
 
+// Allows reports whether a vector with b as its Valid has a value in a row.
+func (b Bitmap) Allows(row int32) bool { return b == nil || b.Has(int(row)) }
+
 // Set sets bit i.
 func (b Bitmap) Set(i int) { b[i>>6] |= 1 << (uint(i) & 63) }
 

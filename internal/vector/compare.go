@@ -39,30 +39,37 @@ func Compare(a *Vector, i int, b *Vector, j int) int {
 // Match clears equal[k] unless Compare finds row aRows[k] of a and row bRows[k] of b equal.
 func Match(a *Vector, aRows []int32, b *Vector, bRows []int32, equal []bool) {
 	bRows, equal = bRows[:len(aRows)], equal[:len(aRows)]
-	plain := a.Valid == nil && b.Valid == nil && a.Layout == b.Layout
-	switch {
-	case plain && a.Layout == Int32s:
-		matchIntegers(a.Values[int32](), aRows, b.Values[int32](), bRows, equal)
-	case plain && a.Layout == Int64s:
-		matchIntegers(a.Values[int64](), aRows, b.Values[int64](), bRows, equal)
-	case plain && a.Layout == Views:
+	if a.Layout != b.Layout || a.Layout != Int32s && a.Layout != Int64s && a.Layout != Views {
+		for k, row := range aRows {
+			equal[k] = equal[k] && Compare(a, int(row), b, int(bRows[k])) == 0
+		}
+		return
+	}
+	if a.Valid != nil || b.Valid != nil {
+		for k, row := range aRows {
+			equal[k] = equal[k] && a.Valid.Allows(row) == b.Valid.Allows(bRows[k])
+		}
+	}
+	// What lies under two NULLs may differ.
+	switch a.Layout {
+	case Int32s:
+		matchIntegers(a.Values[int32](), a.Valid, aRows, b.Values[int32](), bRows, equal)
+	case Int64s:
+		matchIntegers(a.Values[int64](), a.Valid, aRows, b.Values[int64](), bRows, equal)
+	default:
 		x, y := a.Values[View](), b.Values[View]()
 		for k, row := range aRows {
 			p, q := &x[row], &y[bRows[k]]
-			if (*p != *q || p.Len() > MaxInline) && !EqualViews(p, a.Buffers, q, b.Buffers) {
+			if (*p != *q || p.Len() > MaxInline) && !EqualViews(p, a.Buffers, q, b.Buffers) && a.Valid.Allows(row) {
 				equal[k] = false
 			}
-		}
-	default:
-		for k, row := range aRows {
-			equal[k] = equal[k] && Compare(a, int(row), b, int(bRows[k])) == 0
 		}
 	}
 }
 
-func matchIntegers[T Integer](a []T, aRows []int32, b []T, bRows []int32, equal []bool) {
+func matchIntegers[T Integer](a []T, aValid Bitmap, aRows []int32, b []T, bRows []int32, equal []bool) {
 	for k, row := range aRows {
-		if a[row] != b[bRows[k]] {
+		if a[row] != b[bRows[k]] && aValid.Allows(row) {
 			equal[k] = false
 		}
 	}

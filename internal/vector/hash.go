@@ -26,10 +26,10 @@ func Hash(columns []*Vector, hashes []uint64) {
 	}
 	for _, v := range columns {
 		switch {
-		case v.Valid == nil && v.Layout == Int32s:
-			mixIntegers(hashes, v.Values[int32]())
-		case v.Valid == nil && v.Layout == Int64s:
-			mixIntegers(hashes, v.Values[int64]())
+		case v.Layout == Int32s:
+			mixIntegers(hashes, v.Values[int32](), v.Valid)
+		case v.Layout == Int64s:
+			mixIntegers(hashes, v.Values[int64](), v.Valid)
 		case v.Valid == nil && v.Layout == Views:
 			views := v.Values[View]()[:len(hashes)]
 			for i := range views {
@@ -47,9 +47,19 @@ func Hash(columns []*Vector, hashes []uint64) {
 	}
 }
 
-func mixIntegers[T Integer](hashes []uint64, values []T) {
+func mixIntegers[T Integer](hashes []uint64, values []T, valid Bitmap) {
+	if valid == nil {
+		for i, value := range values[:len(hashes)] {
+			hashes[i] = Mix(hashes[i], uint64(value))
+		}
+		return
+	}
 	for i, value := range values[:len(hashes)] {
-		hashes[i] = Mix(hashes[i], uint64(value))
+		word := uint64(value)
+		if !valid.Has(i) {
+			word = nullWord
+		}
+		hashes[i] = Mix(hashes[i], word)
 	}
 }
 

@@ -52,18 +52,24 @@ func (v *Vector) store(s []byte) View {
 	if len(s) <= MaxInline {
 		return MakeView(s, 0, 0)
 	}
-	last := len(v.Buffers) - 1
-	if last < 0 || len(s) > cap(v.Buffers[last])-len(v.Buffers[last]) {
-		size := smallestBuffer
-		if last >= 0 {
-			size = min(2*cap(v.Buffers[last]), largestBuffer)
-		}
-		v.Buffers = append(v.Buffers, make([]byte, 0, max(size, len(s))))
-		last++
-	}
+	last := v.makeRoom(len(s))
 	offset := len(v.Buffers[last])
 	v.Buffers[last] = append(v.Buffers[last], s...)
 	return MakeView(s, last, offset)
+}
+
+// makeRoom returns a buffer that can take n more bytes.
+func (v *Vector) makeRoom(n int) int {
+	last := len(v.Buffers) - 1
+	if last >= 0 && n <= cap(v.Buffers[last])-len(v.Buffers[last]) {
+		return last
+	}
+	size := smallestBuffer
+	if last >= 0 {
+		size = min(2*cap(v.Buffers[last]), largestBuffer)
+	}
+	v.Buffers = append(v.Buffers, make([]byte, 0, max(size, n)))
+	return last + 1
 }
 
 // EqualViews reports whether two strings are equal.
