@@ -54,6 +54,7 @@ type Catalog struct {
 	current   string            // the database
 	temporary map[string]*Entry // by keyOf; replaced, not changed, while shared
 	shared    bool
+	variables map[string]*Variable // by name in lower case; never changed, only replaced
 }
 
 // New returns a catalog with no temporary views. It does not touch the warehouse.
@@ -145,12 +146,12 @@ func (c *Catalog) ListTemporary() []*Entry {
 	})
 }
 
-// Snapshot returns a catalog in which the temporary views and the current database stay as they are now.
+// Snapshot returns a catalog in which the temporary views, the variables and the current database stay as they are now.
 func (c *Catalog) Snapshot() *Catalog {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	c.shared = true
-	return &Catalog{Warehouse: c.Warehouse, session: c.session, current: c.current, temporary: c.temporary, shared: true}
+	return &Catalog{Warehouse: c.Warehouse, session: c.session, current: c.current, temporary: c.temporary, shared: true, variables: c.variables}
 }
 
 // Schema returns the columns of the table or view.

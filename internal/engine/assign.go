@@ -139,23 +139,14 @@ func (e *Engine) selection(ctx context.Context, t *table, partition spec.Partiti
 
 // partitionValue goes by way of text, as Spark does.
 func (e *Engine) partitionValue(ctx context.Context, written spec.Expr, column catalog.Column) (*vector.Vector, error) {
-	query, err := e.Analyze(ctx, &spec.Values{Rows: [][]spec.Expr{{written}}})
-	if err != nil {
-		return nil, err
-	}
-	rows, err := query.collect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var value expr.Expr = &expr.Literal{Value: rows.Columns[0]}
+	value, err := e.evaluate(ctx, written)
 	for _, t := range []types.Type{types.String, column.Type} {
-		if value, err = e.strict().Cast(value, t, written.Span()); err != nil {
-			return nil, err
+		if err == nil {
+			value, err = e.convert(value, t)
 		}
 	}
-	constant, err := expr.Evaluate(value)
 	if err != nil {
-		return nil, err
+		return nil, sqlerr.Place(err, written.Span())
 	}
-	return fitLength(constant, column, new(vector.Vector))
+	return fitLength(value, column, new(vector.Vector))
 }

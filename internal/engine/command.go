@@ -24,7 +24,14 @@ func (e *Engine) execute(ctx context.Context, statement spec.Statement) (spec.Re
 	case *spec.Query:
 		return s.Relation, nil
 	case *spec.Set:
-		return textRows(settingColumns, []string{s.Key, redact(s.Key, s.Value)}), e.Set(s.Key, s.Value)
+		if e.catalog.Variable(strings.Split(s.Key, ".")) != nil {
+			return nil, sqlerr.New("UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET", "%s is a variable. Change it with SET VAR.", s.Key)
+		}
+		value := s.Value
+		if s.Key == timeZoneKey && value == spec.LocalTimeZone {
+			value = systemTimeZone()
+		}
+		return textRows(settingColumns, []string{s.Key, redact(s.Key, value)}), e.Set(s.Key, value)
 	case *spec.ShowSettings:
 		return e.showSettings(s.Key), nil
 	case *spec.Reset:
@@ -78,6 +85,12 @@ func (e *Engine) perform(ctx context.Context, statement spec.Statement) error {
 		return e.dropDatabase(ctx, s)
 	case *spec.Use:
 		return e.use(ctx, s.Database)
+	case *spec.DeclareVariable:
+		return e.declare(ctx, s)
+	case *spec.SetVariables:
+		return e.setVariables(ctx, s)
+	case *spec.DropVariable:
+		return e.dropVariable(s)
 	case *spec.Cache:
 		return e.cache(ctx, s)
 	case *spec.Refresh:

@@ -68,15 +68,6 @@ func (q *Query) Run(ctx context.Context, emit func(*vector.Batch) error) error {
 	return q.planner.Run(ctx, optimized, emit)
 }
 
-// collect returns all the rows of a small query.
-func (q *Query) collect(ctx context.Context) (*vector.Batch, error) {
-	rows := vector.NewBatch(q.Schema().Types())
-	return rows, q.Run(ctx, func(batch *vector.Batch) error {
-		rows.Append(batch, nil)
-		return nil
-	})
-}
-
 // Explain returns the plan that Run would follow. The mode "extended" adds the plan as it was written.
 func (q *Query) Explain(ctx context.Context, mode string) (string, error) {
 	var text string

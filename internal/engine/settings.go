@@ -15,6 +15,8 @@ import (
 // DialectKey is the setting that chooses the dialect.
 const DialectKey = "gosql.dialect"
 
+const timeZoneKey = "spark.sql.session.timeZone"
+
 // settings never change once an engine has stored them.
 type settings struct {
 	values map[string]string // all that were set, variables included
@@ -37,7 +39,7 @@ var followed = map[string]setting{
 	"spark.sql.ansi.enabled":                 flag(true, func(s *settings) *bool { return &s.ansi }),
 	"spark.sql.ansi.doubleQuotedIdentifiers": flag(false, func(s *settings) *bool { return &s.doubleQuotedIdentifiers }),
 	"spark.sql.variable.substitute":          flag(true, func(s *settings) *bool { return &s.substitute }),
-	"spark.sql.session.timeZone":             {systemTimeZone, (*settings).setTimeZone},
+	timeZoneKey:                              {systemTimeZone, (*settings).setTimeZone},
 	DialectKey:                               {func() string { return sql.DefaultDialect }, (*settings).setDialect},
 
 	"spark.sql.warehouse.dir":                  text("spark-warehouse", func(s *settings) *string { return &s.warehouse }),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"uuid"
@@ -247,6 +248,11 @@ func (e *Engine) newTable(ctx context.Context, state *catalog.State, name spec.N
 		return nil, err
 	}
 	stored.Format, stored.PartitionColumns = kind.Name, len(partitionBy)
+	if kind.Name == "csv" && !stored.External { // Or a value with a line break would make the table unreadable.
+		options := map[string]string{"multiline": "true"}
+		maps.Copy(options, stored.Options)
+		stored.Options = options
+	}
 	if t.Columns, err = partitionLast(t.Columns, partitionBy, name); err != nil {
 		return nil, err
 	}

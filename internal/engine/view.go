@@ -9,6 +9,7 @@ import (
 	"github.com/gosql/gosql/internal/catalog"
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner/analyzer"
 	"github.com/gosql/gosql/planner/plan"
 	"github.com/gosql/gosql/planner/spec"
@@ -136,6 +137,14 @@ func (d defining) Lookup(ctx context.Context, name spec.Name) (*catalog.Entry, e
 		d.view.Qualified[strings.ToLower(name[0])] = entry.Name
 	}
 	return entry, err
+}
+
+// Variable hides the session's variables from a lasting view.
+func (d defining) Variable(name spec.Name) *vector.Vector {
+	if !d.view.IsTemporary() {
+		return nil
+	}
+	return d.Catalog.Variable(name)
 }
 
 // cache keeps no rows. That cannot show in a result, unless a function gives other values each time.

@@ -103,6 +103,9 @@ type Save struct {
 	Query       Relation
 }
 
+// LocalTimeZone is the value that SET TIME ZONE LOCAL sets.
+const LocalTimeZone = "LOCAL"
+
 // Set changes a setting.
 type Set struct {
 	Node

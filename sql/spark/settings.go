@@ -17,7 +17,9 @@ func (p *parser) set() spec.Statement {
 	case p.accept("TIME", "ZONE"):
 		zone := p.timeZone()
 		return &spec.Set{At: p.since(start), Key: "spark.sql.session.timeZone", Value: zone}
-	case p.atAny("VAR", "VARIABLE", "CATALOG", "ROLE") && (isIdentifier(p.peek(1)) || p.peek(1).key == "(" || p.peek(1).kind == stringToken):
+	case p.atAny("VAR", "VARIABLE") && (isIdentifier(p.peek(1)) || p.peek(1).key == "("):
+		return p.setVariables(start)
+	case p.atAny("CATALOG", "ROLE") && (isIdentifier(p.peek(1)) || p.peek(1).key == "(" || p.peek(1).kind == stringToken):
 		p.refuseCommand(start, 1)
 	case p.at("-", "V"):
 		p.refuse("SET -v")
@@ -66,8 +68,8 @@ func (p *parser) settingKey() string {
 }
 
 func (p *parser) timeZone() string {
-	if p.at("LOCAL") {
-		p.refuse("SET TIME ZONE LOCAL")
+	if p.accept("LOCAL") {
+		return spec.LocalTimeZone
 	}
 	if !p.at("INTERVAL") {
 		return p.stringValue()

@@ -26,6 +26,8 @@ func (p *parser) statement() spec.Statement {
 		return p.describe()
 	case "SHOW":
 		return p.show()
+	case "DECLARE":
+		return p.declare()
 	case "USE":
 		return p.use()
 	case "ALTER":
@@ -40,7 +42,7 @@ func (p *parser) statement() spec.Statement {
 		return p.refresh()
 	case "ADD", "EXECUTE", "LIST", "LOAD", "MERGE", "REPLACE", "DELETE", "START":
 		p.refuseCommand(start, 2)
-	case "BEGIN", "CALL", "COMMIT", "DECLARE", "DFS", "EXPORT", "GRANT", "IMPORT", "LOCK", "REVOKE",
+	case "BEGIN", "CALL", "COMMIT", "DFS", "EXPORT", "GRANT", "IMPORT", "LOCK", "REVOKE",
 		"ROLLBACK", "UNLOCK", "UPDATE":
 		p.refuseCommand(start, 1)
 	case "":
@@ -76,6 +78,9 @@ func (p *parser) drop() spec.Statement {
 	start := p.next().start
 	if p.acceptDatabase() {
 		return p.dropDatabase(start)
+	}
+	if p.atAny("TEMPORARY", "TEMP") && (p.peek(1).key == "VARIABLE" || p.peek(1).key == "VAR") {
+		return p.dropVariable(start)
 	}
 	drop := &spec.Drop{View: p.at("VIEW")}
 	if !p.acceptAny("VIEW", "TABLE") {

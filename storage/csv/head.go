@@ -93,6 +93,11 @@ func (t *table) readHead(ctx context.Context, r *headReader, file int) ([]string
 			return nil, r.Malformed(start, "the header is one cell, %q. Name the separator in the option sep", textfile.Excerpt([]byte(first[0])))
 		}
 		second, _, err := r.next()
+		for range 10 { // A title may have a subtitle, and empty rows below it.
+			if err == nil && second != nil && filled(second) <= 1 {
+				second, _, err = r.next()
+			}
+		}
 		if err == nil && filled(second) > 1 && !r.hasSkipRows {
 			err = r.Malformed(start, "the header names one column, but the rows are wider. If it is a title, pass over it with the option skipRows")
 		}

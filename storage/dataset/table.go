@@ -2,8 +2,11 @@ package dataset
 
 import (
 	"context"
+	"net/url"
+	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
@@ -82,6 +85,31 @@ type table struct {
 
 func (t *table) Schema() types.Schema { return t.schema }
 
+var metadataType = types.Struct(
+	types.Field{Name: "file_path", Type: types.String}, types.Field{Name: "file_name", Type: types.String},
+	types.Field{Name: "file_size", Type: types.Long}, types.Field{Name: "file_modification_time", Type: types.Timestamp},
+)
+
+// WithMetadata returns the table with one more column, _metadata, which tells of each row's file.
+func (t *table) WithMetadata() format.Table {
+	metadata := vector.New(metadataType, len(t.files))
+	for i, file := range t.files {
+		scheme, rest, remote := strings.Cut(file.Path, "://")
+		if !remote || strings.HasPrefix(file.Path, "/") {
+			scheme, rest = "file", file.Path
+		}
+		escaped := (&url.URL{Path: rest}).EscapedPath()
+		metadata.Children[0].SetBytes(i, []byte(scheme+"://"+escaped))
+		metadata.Children[1].SetBytes(i, []byte(path.Base(escaped)))
+		metadata.Children[2].Values[int64]()[i] = file.Size
+		metadata.Children[3].Values[int64]()[i] = time.Unix(0, file.ModTime).Truncate(time.Millisecond).UnixMicro()
+	}
+	return &table{
+		FileTable: t.FileTable, files: t.files,
+		schema: append(slices.Clip(t.schema), types.Field{Name: "_metadata", Type: metadataType}), values: append(slices.Clip(t.values), metadata),
+	}
+}
+
 // SplitHosts returns the hosts that store a split's bytes. The scheduler that asks has no context to give.
 func (t *table) SplitHosts(split int) []string {
 	extent := t.Extent(split)
@@ -91,6 +119,8 @@ func (t *table) SplitHosts(split int) []string {
 func (t *table) Stats(column int) format.Stats {
 	if t.values[column] == nil {
 		return t.FileTable.Stats(column)
+	} else if t.schema[column].Type.IsNested() {
+		return format.Stats{}
 	}
 	files := make([]int32, len(t.SplitRows()))
 	for split := range files {
