@@ -65,10 +65,13 @@ func (s *shell) stop() {
 // table is a Parquet file that queries know by name.
 type table struct{ name, path string }
 
+func sparkString(text string) string {
+	return "'" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(text) + "'"
+}
+
 func sparkViews(tables []table) (statements []string) {
-	escape := strings.NewReplacer(`\`, `\\`, `'`, `\'`)
 	for _, t := range tables {
-		statements = append(statements, fmt.Sprintf("CREATE TEMPORARY VIEW %s USING parquet OPTIONS (path '%s')", t.name, escape.Replace(t.path)))
+		statements = append(statements, fmt.Sprintf("CREATE TEMPORARY VIEW %s USING parquet OPTIONS (path %s)", t.name, sparkString(t.path)))
 	}
 	return statements
 }
