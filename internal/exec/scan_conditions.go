@@ -3,7 +3,6 @@ package exec
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/hashtable"
@@ -59,16 +58,20 @@ func (s *Scan) compileTests() (tests []*scanTest, err error) {
 
 // mergeByColumn joins the safe conditions on each column, which its dictionary then answers at once.
 func mergeByColumn(conditions []expr.Expr) (merged []expr.Expr) {
+	var groups [][]expr.Expr
 	places := map[expr.ID]int{}
 	for _, condition := range conditions {
 		if columns := expr.ColumnsOf(condition).Sorted(); len(columns) == 1 && !expr.CanFail(condition) {
 			if place, known := places[columns[0].ID]; known {
-				merged[place] = expr.And(append(slices.Clip(expr.Conjuncts(merged[place])), condition)...)
+				groups[place] = append(groups[place], condition)
 				continue
 			}
-			places[columns[0].ID] = len(merged)
+			places[columns[0].ID] = len(groups)
 		}
-		merged = append(merged, condition)
+		groups = append(groups, []expr.Expr{condition})
+	}
+	for _, group := range groups {
+		merged = append(merged, expr.And(group...))
 	}
 	return merged
 }

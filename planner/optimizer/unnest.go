@@ -74,11 +74,35 @@ func (u *unnester) correlated(n plan.Node) bool { return len(plan.OuterColumns(n
 // domain returns the distinct values of the outer columns.
 func (u *unnester) domain() (plan.Node, []*expr.Column) {
 	var again plan.Node
-	u.left, again = u.twice(u.left)
+	origin := originOf(u.left, u.outer)
+	if plan.Repeatable(origin) {
+		again = plan.Copy(origin)
+	} else {
+		origin = u.left
+		u.left, again = u.twice(origin)
+	}
 	u.usedDomain = true
 	bound := plan.Renew(u.outer)
-	values := expr.SubstituteAll(expr.List(u.outer), plan.Pairing(u.left.Output(), again.Output()))
+	values := expr.SubstituteAll(expr.List(u.outer), plan.Pairing(origin.Output(), again.Output()))
 	return &plan.Aggregate{Input: again, Keys: plan.Rename(bound, values)}, bound
+}
+
+// originOf leaves out the joins of earlier subqueries, which add no value to the columns. Copying them would double the plan each time.
+func originOf(n plan.Node, columns []*expr.Column) plan.Node {
+	origin := n
+	for {
+		j, isJoin := n.(*plan.Join)
+		_, isFilter := n.(*plan.Filter)
+		if !isFilter && (!isJoin || j.Kind == plan.Inner || j.Kind.KeepsRight()) {
+			return origin
+		}
+		if n = n.Inputs()[0]; len(expr.SetOf(n.Output()).Keep(columns)) < len(columns) {
+			return origin
+		}
+		if isJoin {
+			origin = n
+		}
+	}
 }
 
 // bind makes a node's own expressions read the bound columns instead of the outer ones.
