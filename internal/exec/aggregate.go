@@ -7,6 +7,7 @@ import (
 	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/simd"
+	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/rdd"
 )
@@ -54,8 +55,9 @@ func newPartial(input Rows, keys []expr.Expr, calls []*expr.Aggregation) *partia
 	partial.keys = expr.Types(keys)
 	for _, call := range calls {
 		partial.calls = append(partial.calls, call.Function)
+		declaration := function.LookupAggregate(call.Function.Name)
 		partial.inputs = append(partial.inputs, callInputs{
-			args: len(call.Args), filtered: call.Filter != nil, seesNulls: function.LookupAggregate(call.Function.Name).SeesNulls,
+			args: len(call.Args), filtered: call.Filter != nil, seesNulls: declaration.SeesNulls, positioned: declaration.OrderSensitive,
 		})
 		for _, arg := range call.Args {
 			if call.Filter != nil && expr.CanFail(arg) {
@@ -88,8 +90,8 @@ type partialAggregate struct {
 }
 
 type callInputs struct {
-	args                int
-	filtered, seesNulls bool
+	args                            int
+	filtered, seesNulls, positioned bool
 }
 
 func (p *partialAggregate) open(task *rdd.Task, out *spool) (filling, error) {
@@ -110,6 +112,8 @@ type partialGroups struct {
 	kept, keptIDs []int32
 	args          vector.Batch
 	flattener     vector.Flattener
+	positions     vector.Vector
+	numbered      int64 // rows that were given a position
 }
 
 func (p *partialGroups) write(partition int, batch *vector.Batch) error {
@@ -176,12 +180,26 @@ func (p *partialGroups) update(ids []int32, values *vector.Batch) {
 		if columns = columns[len(own):]; inputs.seesNulls {
 			own = own[inputs.args:]
 		}
+		if inputs.positioned {
+			args = append(slices.Clip(args), p.position(len(ids)))
+		}
 		if rows := p.counted(own, inputs.filtered, len(ids)); len(rows) == len(ids) {
 			accumulator.Update(ids, args)
 		} else if len(rows) > 0 {
 			accumulator.Update(vector.Compose(&p.keptIDs, ids, rows), p.args.Gather(&vector.Batch{Len: len(ids), Columns: args}, rows).Columns)
 		}
 	}
+}
+
+// position numbers the next rows, by partition first, so that no order of tasks can change a result.
+func (p *partialGroups) position(n int) *vector.Vector {
+	const rowBits = 40
+	positions := p.positions.Reset(types.Long, n).Values[int64]()
+	for i := range positions {
+		positions[i] = int64(p.values.Partition)<<rowBits + p.numbered + int64(i)
+	}
+	p.numbered += int64(n)
+	return &p.positions
 }
 
 // counted returns the rows without a NULL in the flat columns, and with the last of them true if that is a filter.

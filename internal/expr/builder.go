@@ -33,11 +33,23 @@ func (b Builder) Call(name string, at sqlerr.Span, args ...Expr) (Expr, error) {
 
 // Aggregate applies the aggregate function with a lower-case name. The caller sets Distinct and Filter.
 func (b Builder) Aggregate(name string, at sqlerr.Span, args ...Expr) (*Aggregation, error) {
+	return b.AggregateWithin(name, at, args, nil)
+}
+
+// AggregateWithin is Aggregate with the keys of WITHIN GROUP, which become further arguments.
+func (b Builder) AggregateWithin(name string, at sqlerr.Span, args []Expr, keys []SortKey) (*Aggregation, error) {
 	f := function.LookupAggregate(name)
 	if f == nil {
 		return nil, errUnknownFunction(name, at)
 	}
-	call, args, err := b.resolve(&f.Declaration, at, args)
+	var order []function.Ordering
+	for _, key := range keys {
+		args, order = append(slices.Clip(args), key.Expr), append(order, function.Ordering{Descending: key.Descending, NullsFirst: key.NullsFirst})
+	}
+	call, args, err := b.resolve(&f.Declaration, at, args, order...)
+	if err == nil && f.Prepare != nil {
+		err = sqlerr.Place(f.Prepare(function.Site{Call: call, Constant: constantArgument(args)}), at)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -48,8 +60,8 @@ func errUnknownFunction(name string, at sqlerr.Span) error {
 	return sqlerr.Place(sqlerr.New("UNRESOLVED_ROUTINE", "Cannot resolve routine `%s`.", name), at)
 }
 
-func (b Builder) resolve(f *function.Declaration, at sqlerr.Span, args []Expr) (*function.Call, []Expr, error) {
-	call := &function.Call{Name: f.Name, Args: Types(args), Env: b.Env, At: at}
+func (b Builder) resolve(f *function.Declaration, at sqlerr.Span, args []Expr, order ...function.Ordering) (*function.Call, []Expr, error) {
+	call := &function.Call{Name: f.Name, Args: Types(args), Env: b.Env, At: at, Order: order}
 	site := function.Site{Call: call, Constant: constantArgument(args), Literal: func(i int) bool {
 		_, ok := args[i].(*Literal)
 		return ok

@@ -165,7 +165,7 @@ func sameOperation(a, b Expr) bool {
 
 // sameFunction compares the settings too, since a view keeps those under which it was made.
 func sameFunction(a, b *function.Call) bool {
-	return a.Name == b.Name && a.Result.Equal(b.Result) && (a.Env == b.Env || ignoresSettings(a.Name))
+	return a.Name == b.Name && a.Result.Equal(b.Result) && slices.Equal(a.Order, b.Order) && (a.Env == b.Env || ignoresSettings(a.Name))
 }
 
 // ignoresSettings holds for the functions that the planner applies by itself.

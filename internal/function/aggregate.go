@@ -1,6 +1,8 @@
 package function
 
 import (
+	"slices"
+
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/types"
@@ -22,30 +24,90 @@ type Accumulator interface {
 	Size() int64
 }
 
+// overSample is the input of many examples.
+const overSample = " FROM VALUES (NULL), (1), (2) AS t(x)"
+
 func aggregates() []Aggregate {
-	const over = " FROM VALUES (NULL), (1), (2) AS t(x)"
-	return []Aggregate{
-		{
-			Name: "count", Doc: "Counts the rows in which no argument is NULL.", Examples: []Example{{"count(x)" + over, "2"}},
-			Resolve: func(s Site) error {
-				s.Result = types.Long
-				return nil
-			},
-			New: func(*Call) Accumulator { return &counter{} },
-		},
-		{Name: "sum", Doc: "Adds numbers or intervals.", Examples: []Example{{"sum(x)" + over, "3"}}, Resolve: resolveSum, New: newSum},
-		{
-			Name: "avg", Aliases: []string{"mean"}, Doc: "The mean of numbers or intervals.", Examples: []Example{{"avg(x)" + over, "1.5"}},
-			Resolve: resolveSum, New: newSum,
-		},
-		{Name: "min", Doc: "The least value.", Examples: []Example{{"min(x)" + over, "1"}}, Resolve: resolveExtreme, New: newExtreme},
-		{Name: "max", Doc: "The greatest value.", Examples: []Example{{"max(x)" + over, "2"}}, Resolve: resolveExtreme, New: newExtreme},
-		{
-			Name: "any_value", Doc: "Some value of the group that is not NULL, if there is one.",
-			Examples: []Example{{"any_value(x, true)" + over, "1"}}, Resolve: resolveAnyValue, OrderSensitive: true,
-			New: func(c *Call) Accumulator { return newKeeper(c.Result, 0) },
-		},
+	sum := Aggregate{Name: "sum", Doc: "Adds numbers or intervals.", Examples: []Example{{"sum(x)" + overSample, "3"}}, Resolve: resolveSum, New: newSum}
+	avg := Aggregate{
+		Name: "avg", Aliases: []string{"mean"}, Doc: "The mean of numbers or intervals.", Examples: []Example{{"avg(x)" + overSample, "1.5"}},
+		Resolve: resolveSum, New: newSum,
 	}
+	extremum := func(name, doc, example string) Aggregate {
+		return Aggregate{Name: name, Doc: doc, Examples: []Example{{name + "(x)" + overSample, example}}, Resolve: resolveExtreme, New: newExtreme, IgnoresDuplicates: true}
+	}
+	return slices.Concat([]Aggregate{
+		{
+			Name: "count", Doc: "Counts the rows in which no argument is NULL.", Examples: []Example{{"count(x)" + overSample, "2"}},
+			Resolve: gives(types.Long), New: func(*Call) Accumulator { return &counter{} },
+		},
+		sum, sum.tryVersion(), avg, avg.tryVersion(),
+		extremum("min", "The least value.", "1"), extremum("max", "The greatest value.", "2"),
+	}, pickingAggregates(), logicalAggregates(), statistics(), listingAggregates(), percentiles())
+}
+
+func (f Aggregate) tryVersion() Aggregate {
+	under := func(c *Call) *Call {
+		call := *c
+		call.Name, call.try, call.Env.ANSI = f.Name, true, true
+		return &call
+	}
+	return Aggregate{
+		Name: "try_" + f.Name, Doc: "Like `" + f.Name + "`, but gives NULL if the sum overflows.",
+		Examples: []Example{{"try_" + f.Examples[0].SQL, f.Examples[0].Result}},
+		Resolve: func(s Site) error {
+			inner := under(s.Call)
+			err := f.Resolve(Site{Call: inner})
+			s.Result = inner.Result
+			return err
+		},
+		New: func(c *Call) Accumulator { return f.New(under(c)) },
+	}
+}
+
+// Ordering is the direction of a key in WITHIN GROUP.
+type Ordering struct{ Descending, NullsFirst bool }
+
+func (o Ordering) compare(key *vector.Vector, i, j int) int {
+	order := vector.Compare(key, i, key, j)
+	if hasNull := key.IsNull(i) || key.IsNull(j); hasNull && !o.NullsFirst || !hasNull && o.Descending {
+		return -order
+	}
+	return order
+}
+
+// written returns the number of arguments before the keys of WITHIN GROUP.
+func (c *Call) written() int { return len(c.Args) - len(c.Order) }
+
+func (c *Call) writtenArity(fewest, most int) error {
+	return (&Call{Name: c.Name, Args: c.Args[:c.written()]}).arity(fewest, most)
+}
+
+// keepConstants is the rule that keeps the values of the arguments from first on.
+func keepConstants(first int) resolver {
+	return func(s Site) error {
+		for i := first; i < s.written(); i++ {
+			value := s.Constant(i)
+			if value == nil {
+				return constant(i)(s)
+			}
+			s.Constants = append(s.Constants, value)
+		}
+		return nil
+	}
+}
+
+// flag reports whether there is a constant i, and it is true.
+func (c *Call) flag(i int) bool {
+	return i < len(c.Constants) && !c.Constants[i].IsNull(0) && c.Constants[i].Values[bool]()[0]
+}
+
+// EmptyResult returns the one row that an aggregate function gives for no rows. If that is not NULL, it never gives NULL.
+func EmptyResult(c *Call) *vector.Vector {
+	accumulator := LookupAggregate(c.Name).New(c)
+	accumulator.Resize(1)
+	result, _ := accumulator.Result(0, 1) // Only values can make one fail.
+	return result
 }
 
 func resolveExtreme(s Site) error {
@@ -54,17 +116,6 @@ func resolveExtreme(s Site) error {
 	}
 	s.Result = s.Args[0]
 	return s.orderable(s.Result)
-}
-
-// resolveAnyValue has nothing to do for the second argument: skipping NULLs is right whether it is true or false.
-func resolveAnyValue(s Site) error {
-	if err := s.arity(1, 2); err != nil {
-		return err
-	}
-	if s.Result = s.Args[0]; len(s.Args) == 2 && s.Args[1].Kind != types.KindBoolean {
-		return s.errArgument(1, `"BOOLEAN"`)
-	}
-	return nil
 }
 
 // resized returns one state a group, zero for the new ones.

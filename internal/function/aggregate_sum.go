@@ -28,6 +28,8 @@ func resolveSum(s Site) error {
 		s.Result = types.Long
 	case t.IsIntegral():
 		s.Result = types.Double
+	case t.Kind == types.KindTimestamp: // as seconds
+		s.Args[0], s.Result = types.Double, types.Double
 	default:
 		return takes(types.Double, types.Double)(s)
 	}

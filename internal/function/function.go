@@ -31,7 +31,8 @@ type Call struct {
 	At     sqlerr.Span
 	// Constants holds the values that an aggregate function needs besides its rows.
 	Constants []*vector.Vector
-	try       bool // a value that would raise an error gives NULL
+	Order     []Ordering // of WITHIN GROUP, whose keys are the last arguments
+	try       bool       // a value that would raise an error gives NULL
 }
 
 // Site is a Call with what is known of its arguments' values.
@@ -79,8 +80,13 @@ type Aggregate struct {
 	Declaration
 	// New returns an accumulator for one goroutine.
 	New func(*Call) Accumulator
+	// Prepare, if set, checks the constant arguments once they are cast, and fills in Constants.
+	Prepare func(Site) error
 	// OrderSensitive says that the result depends on which row comes first.
-	OrderSensitive bool
+	// Update then gets one more argument, a BIGINT that grows with the row's position.
+	OrderSensitive    bool
+	IgnoresDuplicates bool // DISTINCT changes nothing
+	TakesOrder        bool // it may have WITHIN GROUP
 	// SeesNulls gives Update the rows with NULL arguments too.
 	SeesNulls bool
 }

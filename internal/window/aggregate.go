@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gosql/gosql/internal/function"
+	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 )
 
@@ -37,6 +38,13 @@ type lane struct{ first, count int32 }
 func aggregate(c *Call, inputs []*vector.Vector, frames runs) (*vector.Vector, []int32, error) {
 	declaration, n := function.LookupAggregate(c.Aggregate.Name), len(frames.starts)
 	a := &aggregator{accumulator: declaration.New(c.Aggregate), levels: []*vector.Batch{{Len: n, Columns: inputs[:c.Args]}}}
+	if declaration.OrderSensitive {
+		positions := vector.New(types.Long, n)
+		for i := range n {
+			positions.Values[int64]()[i] = int64(i)
+		}
+		a.levels[0].Columns = append(slices.Clip(a.levels[0].Columns), positions)
+	}
 	var seen vector.Vector
 	for _, input := range inputs[:c.Args] {
 		if seen.Len = n; !declaration.SeesNulls {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/planner/spec"
@@ -12,7 +13,7 @@ import (
 // aggregate hands an aggregate function to the query that it belongs to, and returns the column of its result.
 func (r *resolver) aggregate(call *spec.Call) (expr.Expr, error) {
 	inner := r.beneathGroups(aggregateArgument)
-	args, err := inner.aggregateArguments(call)
+	aggregation, err := inner.aggregation(call)
 	if err != nil {
 		return nil, err
 	}
@@ -36,19 +37,19 @@ func (r *resolver) aggregate(call *spec.Call) (expr.Expr, error) {
 		outer.repeated = true
 		return outer.aggregate(call)
 	}
+	if inner.reads.outer != nil && r.clause != selectClause {
+		return nil, sqlerr.New("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES",
+			"The aggregate function %q reads both outer columns and its own query's.", r.text(call))
+	}
 	if r.group == nil {
 		return nil, r.errMisplacedAggregate(call)
 	}
-	aggregation, err := r.build.Aggregate(call.Name, r.at(call), args...)
-	if err != nil {
-		return nil, err
-	}
 	aggregation.Distinct, aggregation.Filter = call.Distinct, filter
-	switch {
-	case expr.IsVolatile(aggregation):
+	if expr.IsVolatile(aggregation) {
 		return nil, sqlerr.New("AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION",
 			"A non-deterministic expression cannot be an argument of the aggregate function %q.", r.text(call))
-	case call.Distinct && slices.ContainsFunc(args, func(arg expr.Expr) bool { return arg.Type().Contains(types.KindMap) }):
+	}
+	if call.Distinct && slices.ContainsFunc(aggregation.Args, func(arg expr.Expr) bool { return arg.Type().Contains(types.KindMap) }) {
 		return nil, sqlerr.Unsupported("DISTINCT over maps")
 	}
 	return r.group.call(r.text(call), aggregation), nil
@@ -61,6 +62,39 @@ func (r *resolver) beneathGroups(in clause) *resolver {
 		inner.input = r.grouped.input
 	}
 	return inner
+}
+
+// aggregation resolves the arguments and the WITHIN GROUP of a call.
+func (r *resolver) aggregation(call *spec.Call) (*expr.Aggregation, error) {
+	args, err := r.aggregateArguments(call)
+	if err != nil {
+		return nil, err
+	}
+	keys, err := r.sortKeys(call.Within)
+	if err != nil {
+		return nil, err
+	}
+	switch f := function.LookupAggregate(call.Name); {
+	case keys != nil && !f.TakesOrder:
+		return nil, errCallSyntax(call.Name, "WITHIN GROUP")
+	case !call.Distinct || !f.TakesOrder:
+	case f.Name != "listagg":
+		return nil, sqlerr.New("INVALID_WITHIN_GROUP_EXPRESSION.DISTINCT_UNSUPPORTED", "%s does not take DISTINCT.", quote(call.Name))
+	case len(args) > 0 && slices.ContainsFunc(keys, func(key expr.SortKey) bool { return !expr.Equal(key.Expr, args[0]) }):
+		return nil, sqlerr.New("INVALID_WITHIN_GROUP_EXPRESSION.MISMATCH_WITH_DISTINCT_INPUT", "With DISTINCT, %s can only be ordered by its values.", quote(call.Name))
+	}
+	return r.build.AggregateWithin(call.Name, r.at(call), args, keys)
+}
+
+func (r *resolver) sortKeys(written []spec.SortKey) (keys []expr.SortKey, _ error) {
+	for _, key := range written {
+		value, err := r.expr(key.Expr)
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, expr.SortKey{Expr: value, Descending: key.Descending, NullsFirst: key.NullsFirst})
+	}
+	return keys, nil
 }
 
 func (r *resolver) aggregateArguments(call *spec.Call) ([]expr.Expr, error) {

@@ -34,8 +34,8 @@ func (r *resolver) call(call *spec.Call) (expr.Expr, error) {
 		return nil, errNoOver(name)
 	case !known:
 		return nil, errUnresolvedRoutine(name)
-	case call.Distinct || call.Filter != nil || call.IgnoreNulls:
-		return nil, errCallSyntax(name, "DISTINCT, FILTER or IGNORE NULLS")
+	case call.Distinct || call.Filter != nil || call.IgnoreNulls || call.Within != nil:
+		return nil, errCallSyntax(name, "DISTINCT, FILTER, WITHIN GROUP or IGNORE NULLS")
 	case isOperator(name) && slices.ContainsFunc(call.Args, isStar):
 		return nil, errMisplacedStar()
 	}

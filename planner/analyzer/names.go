@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner/spec"
 )
 
@@ -211,9 +212,39 @@ func (w *nameWriter) call(call *spec.Call) {
 			args = args[:min(len(args), 1)]
 		}
 		w.list(args)
-		w.WriteString(")")
+		w.WriteString(defaultArguments[signature{name, len(args)}] + ")")
 	}
+	w.withinGroup(call)
 	if call.Filter != nil {
 		w.form(" FILTER (WHERE ?)", call.Filter)
+	}
+}
+
+// defaultArguments has the aggregate functions that show what was left out.
+var defaultArguments = map[signature]string{
+	{"listagg", 1}: ", NULL", {"string_agg", 1}: ", NULL", {"percentile", 2}: ", 1",
+	{"percentile_approx", 2}: ", 10000", {"approx_percentile", 2}: ", 10000",
+}
+
+func (w *nameWriter) withinGroup(call *spec.Call) {
+	if call.Within == nil {
+		return
+	}
+	w.WriteString(" WITHIN GROUP (")
+	switch key := call.Within[0]; {
+	case call.Name == "listagg" || call.Name == "string_agg":
+		w.orderBy(call.Within)
+	case key.Descending != (call.Name == "mode"): // Spark prints the direction of mode reversed.
+		w.form("ORDER BY ? DESC", key.Expr)
+	default:
+		w.form("ORDER BY ?", key.Expr)
+	}
+	w.WriteString(")")
+}
+
+func (w *nameWriter) orderBy(keys []spec.SortKey) {
+	for i, key := range keys {
+		w.form([]string{"ORDER BY ", ", "}[min(i, 1)]+"?"+[]string{" ASC", " DESC"}[vector.Bit(key.Descending)]+
+			[]string{" NULLS LAST", " NULLS FIRST"}[vector.Bit(key.NullsFirst)], key.Expr)
 	}
 }

@@ -36,21 +36,21 @@ func (r *resolver) over(written *spec.Over) (_ expr.Expr, err error) {
 	switch {
 	case w.Undefined != "":
 		return nil, sqlerr.New("MISSING_WINDOW_SPECIFICATION", "No WINDOW clause defines the window %s.", quote(w.Undefined))
+	case r.clause == aggregateFilter:
+		return nil, sqlerr.New("INVALID_AGGREGATE_FILTER.CONTAINS_WINDOW_FUNCTION", "FILTER cannot hold a window function.")
 	case r.clause != selectClause && r.clause != orderByClause || r.lambda != nil:
 		return nil, errMisplacedWindow()
 	case call.Distinct:
 		return nil, sqlerr.New("DISTINCT_WINDOW_FUNCTION_UNSUPPORTED", "A window function cannot have DISTINCT.")
+	case slices.Contains([]string{"median", "percentile_cont", "percentile_disc"}, call.Name) && (w.OrderBy != nil || !isWhole(w.Frame)):
+		return nil, sqlerr.New("INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC", "The window of %s can have neither ORDER BY nor a frame.", quote(call.Name))
 	}
 	over := &expr.Over{Function: &window.Call{Name: call.Name, Result: types.Int, IgnoreNulls: call.IgnoreNulls}}
 	if over.PartitionBy, err = r.exprs(w.PartitionBy); err != nil {
 		return nil, err
 	}
-	for _, key := range w.OrderBy {
-		value, err := r.expr(key.Expr)
-		if err != nil {
-			return nil, err
-		}
-		over.OrderBy = append(over.OrderBy, expr.SortKey{Expr: value, Descending: key.Descending, NullsFirst: key.NullsFirst})
+	if over.OrderBy, err = r.sortKeys(w.OrderBy); err != nil {
+		return nil, err
 	}
 	for _, key := range over.Children() {
 		if key.Type().Contains(types.KindMap) {
@@ -73,6 +73,10 @@ func (r *resolver) over(written *spec.Over) (_ expr.Expr, err error) {
 	return over, r.windowFrame(frame, over)
 }
 
+func isWhole(frame *spec.Frame) bool {
+	return frame == nil || frame.Bounds[0].Kind == spec.UnboundedPreceding && frame.Bounds[1].Kind == spec.UnboundedFollowing
+}
+
 func errMisplacedWindow() error {
 	return sqlerr.New("UNSUPPORTED_EXPR_FOR_OPERATOR", "A window function can only stand in a select list or in ORDER BY. Compute it in a subquery first.")
 }
@@ -84,11 +88,7 @@ func (r *resolver) windowAggregate(call *spec.Call, over *expr.Over) error {
 		}
 		return sqlerr.New("UNSUPPORTED_EXPR_FOR_WINDOW", "%s is neither a window function nor an aggregate function.", quote(call.Name))
 	}
-	args, err := r.aggregateArguments(call)
-	if err != nil {
-		return err
-	}
-	aggregation, err := r.build.Aggregate(call.Name, r.at(call), args...)
+	aggregation, err := r.aggregation(call)
 	if err != nil {
 		return err
 	}
@@ -304,10 +304,7 @@ func (w *nameWriter) over(over *spec.Over) {
 		w.list(over.Window.PartitionBy)
 		w.WriteString(" ")
 	}
-	for i, key := range over.Window.OrderBy {
-		w.form([]string{"ORDER BY ", ", "}[min(i, 1)]+"?"+[]string{" ASC", " DESC"}[vector.Bit(key.Descending)]+
-			[]string{" NULLS LAST", " NULLS FIRST"}[vector.Bit(key.NullsFirst)], key.Expr)
-	}
+	w.orderBy(over.Window.OrderBy)
 	w.WriteString([]string{"", " "}[min(len(over.Window.OrderBy), 1)] + []string{"ROWS", "RANGE"}[vector.Bit(frame.Range)])
 	for side, bound := range frame.Bounds {
 		w.WriteString([]string{" BETWEEN ", " AND "}[side])

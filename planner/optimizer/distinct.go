@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/planner/plan"
 )
@@ -85,7 +86,7 @@ func distinctSets(calls []plan.Named) (sets []distinctSet, setOf []int) {
 	setOf = make([]int, len(calls))
 	for i, item := range calls {
 		call := item.Expr.(*expr.Aggregation)
-		if setOf[i] = -1; !call.Distinct || call.Function.Name == "min" || call.Function.Name == "max" {
+		if setOf[i] = -1; !call.Distinct || function.LookupAggregate(call.Function.Name).IgnoresDuplicates {
 			continue
 		}
 		set := distinctSet{args: slices.Clone(call.Args)}

@@ -16,7 +16,7 @@ func neverNull(n plan.Node, e expr.Expr) bool {
 	case *expr.Call:
 		return function.KeepsOrder(e.Function) && neverNull(n, e.Args[0])
 	case *expr.Aggregation:
-		return e.Function.Name == "count"
+		return !function.EmptyResult(e.Function).IsNull(0)
 	case *expr.Column:
 		position, defined := expr.Positions(n.Output())[e.ID]
 		return defined && columnNeverNull(n, e, position)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/types"
 )
 
@@ -88,8 +89,8 @@ func integer(n int) expr.Expr { return expr.Constant(types.Int, int32(n)) }
 
 // orEmptyResult returns the value of an aggregate call's column, which is NULL where the call had no rows at all.
 func orEmptyResult(column *expr.Column, call expr.Expr) expr.Expr {
-	if call.(*expr.Aggregation).Function.Name == "count" {
-		return expr.Apply("coalesce", column, expr.Constant(types.Long, int64(0)))
+	if empty := function.EmptyResult(call.(*expr.Aggregation).Function); !empty.IsNull(0) {
+		return expr.Apply("coalesce", column, &expr.Literal{Value: empty})
 	}
 	return column
 }

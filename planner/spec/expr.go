@@ -66,6 +66,7 @@ type Call struct {
 	Distinct    bool
 	Filter      Expr // FILTER (WHERE ...), or nil
 	IgnoreNulls bool
+	Within      []SortKey // WITHIN GROUP (ORDER BY ...)
 }
 
 // RowFunction names the call that (a, b) stands for. It is struct(a, b) under another column name.

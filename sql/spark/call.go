@@ -20,7 +20,11 @@ func (p *parser) functionCall(start int, name string) spec.Expr {
 	}
 	c.IgnoreNulls = (name == "first" || name == "last" || name == "any_value") && p.accept("IGNORE", "NULLS")
 	p.expect(")")
-	p.refuseKeywords("WITHIN", "GROUP")
+	if p.accept("WITHIN", "GROUP") {
+		p.expect("(", "ORDER", "BY")
+		c.Within = p.list(func() spec.SortKey { return p.direction(p.expr()) })
+		p.expect(")")
+	}
 	if p.accept("FILTER", "(", "WHERE") {
 		c.Filter = p.expr()
 		p.expect(")")

@@ -1,0 +1,171 @@
+package function
+
+import (
+	"github.com/gosql/gosql/internal/hashtable"
+	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
+)
+
+// finisher sets one row of a result from the rows of a pool that its group has. It may reorder those.
+type finisher func(out *vector.Vector, row int, pool []*vector.Vector, members []int32) error
+
+// collector holds every row of each group, for a function that needs them all at once.
+type collector struct {
+	result  types.Type
+	sources []int // the argument behind each column
+	finish  finisher
+	pool    *vector.Batch
+	// tally, if set, keeps the pool to one row a value, whose second column counts it.
+	tally *hashtable.Grouper
+
+	chains  []chain
+	earlier []int32 // for each row of the pool, the one before it in its group
+
+	members, owners []int32
+	incoming, fresh vector.Batch
+	keys            vector.Vector
+	out             vector.Vector
+}
+
+// chain is a group's last row in the pool, and how many it has.
+type chain struct{ last, length int32 }
+
+// newCollector keeps the given arguments. The one after the last is the row's position.
+func newCollector(c *Call, finish finisher, sources ...int) *collector {
+	columns := make([]types.Type, len(sources))
+	for i, source := range sources {
+		if columns[i] = types.Long; source < len(c.Args) {
+			columns[i] = c.Args[source]
+		}
+	}
+	return &collector{result: c.Result, sources: sources, finish: finish, pool: vector.NewBatch(columns)}
+}
+
+// newTally keeps each value of the first argument once, with its count.
+func newTally(c *Call, finish finisher) *collector {
+	tally := newCollector(c, finish, 0, len(c.Args))
+	tally.sources, tally.tally = tally.sources[:1], hashtable.NewGrouper([]types.Type{types.Int, c.Args[0]})
+	return tally
+}
+
+func (c *collector) Resize(n int) {
+	if c.chains = resized(c.chains, n); n > 0 {
+		return
+	}
+	c.pool.Clear()
+	if c.earlier = c.earlier[:0]; c.tally != nil {
+		c.tally.Clear()
+	}
+}
+
+func (c *collector) Size() int64 {
+	size := 8*int64(cap(c.chains)) + 4*int64(cap(c.earlier)) + c.pool.Size()
+	if c.tally != nil {
+		size += c.tally.Size()
+	}
+	return size
+}
+
+func (c *collector) Update(groups []int32, args []*vector.Vector) {
+	c.incoming.Len, c.incoming.Columns = len(groups), c.incoming.Columns[:0]
+	for _, source := range c.sources {
+		c.incoming.Columns = append(c.incoming.Columns, args[source])
+	}
+	c.add(groups, &c.incoming)
+}
+
+func (c *collector) add(groups []int32, rows *vector.Batch) {
+	if c.tally != nil {
+		groups = c.count(groups, rows)
+	} else {
+		c.pool.Append(rows, nil)
+	}
+	first := len(c.earlier)
+	c.earlier = memory.Extend(c.earlier, first+len(groups))
+	for i, group := range groups {
+		links := &c.chains[group]
+		c.earlier[first+i], *links = links.last, chain{int32(first + i), links.length + 1}
+	}
+}
+
+// count returns the groups of the values that are new to the pool.
+func (c *collector) count(groups []int32, rows *vector.Batch) []int32 {
+	copy(c.keys.Reset(types.Int, len(groups)).Values[int32](), groups)
+	entries, keys := c.tally.Assign([]*vector.Vector{&c.keys, rows.Columns[0]}), c.tally.Keys()
+	known, counts := c.pool.Len, c.pool.Columns[1]
+	if c.members = appendSpan(c.members[:0], vector.Span{Start: int32(known), Len: int32(keys.Len - known)}); len(c.members) > 0 {
+		c.pool.Columns[0].Append(keys.Columns[1], c.members)
+		counts.Grow(len(c.members))
+		clear(counts.Values[int64]()[known:])
+		c.pool.Len = keys.Len
+	}
+	for i, entry := range entries {
+		if len(rows.Columns) > 1 {
+			counts.Values[int64]()[entry] += rows.Columns[1].Values[int64]()[i]
+		} else {
+			counts.Values[int64]()[entry]++
+		}
+	}
+	return keys.Columns[0].Values[int32]()[known:]
+}
+
+func (c *collector) Merge(groups []int32, state []*vector.Vector) {
+	entries := state[0].Children[0]
+	var rows []int32
+	flush := func() {
+		if len(rows) > 0 {
+			c.add(c.owners, c.fresh.Gather(&vector.Batch{Len: entries.Len, Columns: entries.Children}, rows))
+		}
+		rows, c.owners = rows[:0], c.owners[:0]
+	}
+	for i, span := range state[0].Values[vector.Span]() {
+		for at := range span.Len {
+			if rows, c.owners = append(rows, span.Start+at), append(c.owners, groups[i]); len(rows) == vector.BatchRows {
+				flush()
+			}
+		}
+	}
+	flush()
+}
+
+// appendMembers adds a group's rows to a list, in the order in which they came.
+func (c *collector) appendMembers(list []int32, group chain) []int32 {
+	first := len(list)
+	list = memory.Extend(list, first+int(group.length))
+	for at, row := len(list)-1, group.last; at >= first; at, row = at-1, c.earlier[row] {
+		list[at] = row
+	}
+	return list
+}
+
+func (c *collector) State(start, end int) []*vector.Vector {
+	fields := make([]types.Field, len(c.pool.Columns))
+	for i, column := range c.pool.Columns {
+		fields[i].Type = column.Type
+	}
+	spans := c.out.Reset(types.Array(types.Struct(fields...)), end-start).Values[vector.Span]()
+	c.members = c.members[:0]
+	for i, group := range c.chains[start:end] {
+		spans[i] = vector.Span{Start: int32(len(c.members)), Len: group.length}
+		c.members = c.appendMembers(c.members, group)
+	}
+	entries := c.out.Children[0]
+	if entries.Len = len(c.members); entries.Len > 0 {
+		for i, column := range c.pool.Columns {
+			entries.Children[i].Gather(column, c.members)
+		}
+	}
+	return []*vector.Vector{&c.out}
+}
+
+func (c *collector) Result(start, end int) (*vector.Vector, error) {
+	c.out.Reset(c.result, end-start)
+	for i, group := range c.chains[start:end] {
+		c.members = c.appendMembers(c.members[:0], group)
+		if err := c.finish(&c.out, i, c.pool.Columns, c.members); err != nil {
+			return nil, err
+		}
+	}
+	return &c.out, nil
+}

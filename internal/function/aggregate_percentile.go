@@ -1,0 +1,230 @@
+package function
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+
+	"github.com/gosql/gosql/internal/decimal"
+	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
+)
+
+func percentiles() []Aggregate {
+	const values = " FROM VALUES (0), (10), (40), (50) AS t(x)"
+	inverse := func(name, doc, example string) Aggregate {
+		return Aggregate{
+			Name: name, Doc: doc, Examples: []Example{{name + "(0.5) WITHIN GROUP (ORDER BY x)" + values, example}}, TakesOrder: true,
+			Resolve: func(s Site) error {
+				switch err := s.writtenArity(1, 1); {
+				case err != nil:
+					return err
+				case len(s.Order) == 0:
+					return sqlerr.New("INVALID_WITHIN_GROUP_EXPRESSION.WITHIN_GROUP_MISSING", "`%s` needs WITHIN GROUP (ORDER BY ...).", name)
+				case len(s.Order) > 1:
+					return errOrderings(name)
+				}
+				return cmp.Or(interpolated(1)(s), fractions(0)(s))
+			},
+			Prepare: keepFractions(0), New: func(c *Call) Accumulator { return newPercentile(c, 1) },
+		}
+	}
+	return []Aggregate{
+		{
+			Name: "percentile", Doc: "The exact percentile at a fraction, or an array of them, between the two nearest values. A third argument says how often each value counts.",
+			Examples: []Example{{"percentile(x, array(0.5, 1))" + values, "[25.0,50.0]"}},
+			Resolve:  checked(2, 3, interpolated(0), fractions(1), argument(2, types.Long)), Prepare: keepFractions(1),
+			New: func(c *Call) Accumulator { return newPercentile(c, c.every(0, 2)...) },
+		},
+		{
+			Name: "median", Doc: "The exact percentile at 0.5.", Examples: []Example{{"median(x)" + values, "25.0"}},
+			Resolve: checked(1, 1, interpolated(0)), New: func(c *Call) Accumulator { return newPercentile(c, 0) },
+		},
+		inverse("percentile_cont", "Like `percentile`, of the key in WITHIN GROUP.", "25.0"),
+		inverse("percentile_disc", "The first value in the order of WITHIN GROUP at which a fraction of them is reached.", "10.0"),
+	}
+}
+
+// interpolated is the rule that argument i is a number or an interval, between two of which the result lies.
+func interpolated(i int) resolver {
+	return func(s Site) error {
+		if s.Args[i].IsInterval() {
+			s.Result = finestInterval(s.Args[i])
+			return nil
+		}
+		s.Result = types.Double
+		return s.expect(i, types.Double)
+	}
+}
+
+// fractions is the rule that argument i is a constant DOUBLE, or an array of them that makes the result an array too.
+func fractions(i int) resolver {
+	return func(s Site) error {
+		if t := s.Args[i]; t.Kind == types.KindArray && castsImplicitly(t.Element(), types.Double) {
+			s.Args[i], s.Result = types.Array(types.Double), types.Array(s.Result)
+		} else if err := s.expect(i, types.Double); err != nil {
+			return err
+		}
+		return constant(i)(s)
+	}
+}
+
+func keepFractions(i int) resolver {
+	return func(s Site) error {
+		value := s.Constant(i)
+		if s.Constants = append(s.Constants, value); value == nil || value.IsNull(0) {
+			return s.mismatch("UNEXPECTED_NULL", "the fraction must be a number, not NULL")
+		}
+		if slices.ContainsFunc(s.wantedFractions(), func(f float64) bool { return !(0 <= f && f <= 1) }) {
+			return s.mismatch("VALUE_OUT_OF_RANGE", "a fraction must be between 0 and 1")
+		}
+		return nil
+	}
+}
+
+func (c *Call) wantedFractions() []float64 {
+	if len(c.Constants) == 0 {
+		return []float64{0.5}
+	}
+	value := c.Constants[0]
+	if value.Layout != vector.Spans {
+		return value.Values[float64]()[:1]
+	}
+	span := value.Values[vector.Span]()[0]
+	list := slices.Clone(value.Children[0].Values[float64]()[span.Start:][:span.Len])
+	for i := range list {
+		if value.Children[0].IsNull(int(span.Start) + i) {
+			list[i] = 0
+		}
+	}
+	return list
+}
+
+// setAtFractions sets a row to the value at each fraction.
+func setAtFractions(out *vector.Vector, row int, fractions []float64, at func(float64) float64) {
+	switch {
+	case len(fractions) == 0:
+		out.SetNull(row)
+	case out.Layout != vector.Spans:
+		setMeasure(out, row, at(fractions[0]))
+	default:
+		appendList(out, row, func(elements *vector.Vector) {
+			for _, fraction := range fractions {
+				setMeasure(elements, elements.Grow(1), at(fraction))
+			}
+		})
+	}
+}
+
+// measureAt returns a number, or what a date, a time or an interval is stored as.
+func measureAt(v *vector.Vector, row int) float64 {
+	switch {
+	case v.Type.IsFloating():
+		return v.Float(row)
+	case v.Type.Kind == types.KindDecimal:
+		return decimal.Float64(v.Decimal(row), int(v.Type.Scale))
+	}
+	return float64(v.Int(row))
+}
+
+func setMeasure(v *vector.Vector, row int, measure float64) {
+	switch {
+	case v.Type.IsFloating():
+		setFloat(v, row, measure)
+	case v.Type.Kind == types.KindDecimal:
+		value, err := decimal.Parse(strconv.AppendFloat(nil, measure, 'g', -1, 64), int(v.Type.Scale))
+		if v.SetDecimal(row, value); err != nil || !value.Fits(int(v.Type.Precision)) {
+			v.SetNull(row)
+		}
+	case measure >= math.MaxInt64:
+		setInt(v, row, math.MaxInt64)
+	default:
+		setInt(v, row, int64(measure))
+	}
+}
+
+// weighted is a value that counts some number of times.
+type weighted struct {
+	key    uint64 // orders as the value does
+	member int32
+}
+
+// newPercentile reads the values from the first of the given arguments, and their weights from the second, if any.
+func newPercentile(c *Call, sources ...int) Accumulator {
+	fractions, discrete := c.wantedFractions(), c.Name == "percentile_disc"
+	var flip uint64
+	if len(c.Order) > 0 && c.Order[0].Descending {
+		flip = math.MaxUint64
+	}
+	var items []weighted
+	return newCollector(c, func(out *vector.Vector, row int, pool []*vector.Vector, members []int32) error {
+		weight, total := func(int32) int64 { return 1 }, int64(len(members))
+		if len(pool) > 1 {
+			weight, total = func(member int32) int64 { return pool[1].Values[int64]()[member] }, 0
+			for _, member := range members {
+				if total += weight(member); weight(member) < 0 || total < 0 {
+					return sqlerr.New("NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "The frequencies of `percentile` must not be negative, nor add up past a BIGINT.")
+				}
+			}
+		}
+		if total == 0 {
+			out.SetNull(row)
+			return nil
+		}
+		items = slices.Grow(items[:0], len(members))
+		for _, member := range members {
+			items = append(items, weighted{vector.OrderedBits(measureAt(pool[0], int(member))) ^ flip, member})
+		}
+		nth := func(n float64) float64 {
+			return measureAt(pool[0], int(selectNth(items, min(int64(n), total-1), weight)))
+		}
+		setAtFractions(out, row, fractions, func(fraction float64) float64 {
+			if discrete {
+				return nth(max(math.Ceil(float64(total)*fraction)-1, 0))
+			}
+			position := float64(total-1) * fraction
+			below, above := math.Floor(position), math.Ceil(position)
+			low := nth(below)
+			if below < above {
+				if high := nth(above); high != low {
+					return (above-position)*low + (position-below)*high
+				}
+			}
+			return low
+		})
+		return nil
+	}, sources...)
+}
+
+// selectNth returns the member that has n counts before it in the order of the keys. It takes linear time.
+func selectNth(items []weighted, n int64, weight func(int32) int64) int32 {
+	for {
+		pivot := items[rand.IntN(len(items))] //nolint:gosec // Only the time taken depends on it.
+		lower, counted := moveBelow(items, pivot.key, weight)
+		if n < counted {
+			items = items[:lower]
+			continue
+		}
+		items, n = items[lower:], n-counted
+		equal, counted := moveBelow(items, pivot.key+1, weight)
+		if n < counted || pivot.key == math.MaxUint64 {
+			return pivot.member
+		}
+		items, n = items[equal:], n-counted
+	}
+}
+
+// moveBelow moves the items with keys below a bound to the front, and returns their number and weight.
+func moveBelow(items []weighted, bound uint64, weight func(int32) int64) (moved int, total int64) {
+	for i, item := range items {
+		items[i], items[moved] = items[moved], item
+		moved += vector.Bit(item.key < bound)
+	}
+	for _, item := range items[:moved] {
+		total += weight(item.member)
+	}
+	return moved, total
+}
