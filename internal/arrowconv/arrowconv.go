@@ -1,6 +1,6 @@
-// Package arrowconv copies vectors into Arrow records, with the types that Spark gives its clients.
+// Package arrowconv copies values between vectors and Arrow arrays, with the types that Spark gives its clients.
 //
-// The records lie in Go's heap and share nothing with the vectors, so they need no Release.
+// The records that it makes lie in Go's heap and share nothing with the vectors, so they need no Release.
 package arrowconv
 
 import (

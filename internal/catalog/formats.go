@@ -5,6 +5,7 @@ import (
 
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/planner/spec"
+	"github.com/gosql/gosql/storage/arrow"
 	"github.com/gosql/gosql/storage/csv"
 	"github.com/gosql/gosql/storage/dataset"
 	"github.com/gosql/gosql/storage/format"
@@ -15,7 +16,7 @@ import (
 
 // formats has the data sources that Spark's users know. One that is nil is refused by name.
 var formats = map[string]*format.Format{
-	"csv": &csv.Format, "json": &json.Format, "parquet": &parquet.Format, "text": &text.Format,
+	"arrow": &arrow.Format, "csv": &csv.Format, "json": &json.Format, "parquet": &parquet.Format, "text": &text.Format,
 
 	"avro": nil, "binaryfile": nil, "delta": nil, "hive": nil, "hudi": nil, "iceberg": nil,
 	"jdbc": nil, "orc": nil, "xml": nil,

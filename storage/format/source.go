@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 
-	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/storage"
@@ -53,9 +52,4 @@ type Writer interface {
 	Write(rows *vector.Batch) error
 	// Finish writes what is left. It does not close the file.
 	Finish() error
-}
-
-// ErrType refuses a column that a format cannot hold.
-func ErrType(format string, column types.Field) error {
-	return sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "The format %s cannot hold the column `%s` of the type %q.", format, column.Name, column.Type.SQL())
 }

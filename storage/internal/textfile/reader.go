@@ -15,6 +15,7 @@ import (
 
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/storage"
+	"github.com/gosql/gosql/storage/format"
 )
 
 const (
@@ -214,10 +215,7 @@ func (r *Reader) Malformed(offset int, cause string, args ...any) error {
 }
 
 func (r *Reader) failed(cause error) error {
-	if _, named := errors.AsType[*sqlerr.Error](cause); named || r.ctx.Err() != nil {
-		return cause
-	}
-	return sqlerr.New("FAILED_READ_FILE.NO_HINT", "Encountered error while reading file %s: %v.", r.path, cause)
+	return format.ErrRead("FAILED_READ_FILE.NO_HINT", r.path, cause)
 }
 
 // Close releases the file. The reader can be opened again.
