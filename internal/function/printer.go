@@ -61,9 +61,9 @@ func (p Printer) Append(dst []byte, v *vector.Vector, row int) []byte {
 		}
 		return append(dst, v.Bytes(row)...)
 	case types.KindDate:
-		return datetime.AppendDate(dst, int32(v.Int(row)))
+		return p.trimYearSign(datetime.AppendDate(dst, int32(v.Int(row))), len(dst))
 	case types.KindTimestamp:
-		return datetime.AppendTimestamp(dst, p.Zone.Wall(v.Int(row)))
+		return p.trimYearSign(datetime.AppendTimestamp(dst, p.Zone.Wall(v.Int(row))), len(dst))
 	case types.KindTimestampNTZ:
 		return datetime.AppendTimestamp(dst, v.Int(row))
 	case types.KindYearMonth, types.KindDayTime:
@@ -75,6 +75,14 @@ func (p Printer) Append(dst []byte, v *vector.Vector, row int) []byte {
 		return p.appendNested(dst, v, row)
 	}
 	return strconv.AppendInt(dst, v.Int(row), 10)
+}
+
+// trimYearSign drops the plus before a year of five digits or more, which spark-sql prints only for TIMESTAMP_NTZ.
+func (p Printer) trimYearSign(text []byte, start int) []byte {
+	if p.Style == HiveStyle && text[start] == '+' {
+		return append(text[:start], text[start+1:]...)
+	}
+	return text
 }
 
 func (p Printer) appendNested(dst []byte, v *vector.Vector, row int) []byte {
