@@ -19,8 +19,14 @@ import (
 // DefaultDialect names the dialect of a new session.
 const DefaultDialect = "spark"
 
-// Options are the settings that change how text is read.
-type Options = spark.Options
+type (
+	// Options are all that a statement's meaning takes from outside its text.
+	Options = spark.Options
+	// Settings are the part of Options that a session sets.
+	Settings = spark.Settings
+	// Argument is the value of a parameter marker.
+	Argument = spark.Argument
+)
 
 // Dialect is one way to write SQL.
 type Dialect struct {

@@ -55,6 +55,7 @@ type Catalog struct {
 	temporary map[string]*Entry // by keyOf; replaced, not changed, while shared
 	shared    bool
 	variables map[string]*Variable // by name in lower case; never changed, only replaced
+	functions map[string]*Function // likewise
 }
 
 // New returns a catalog with no temporary views. It does not touch the warehouse.
@@ -151,7 +152,7 @@ func (c *Catalog) Snapshot() *Catalog {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	c.shared = true
-	return &Catalog{Warehouse: c.Warehouse, session: c.session, current: c.current, temporary: c.temporary, shared: true, variables: c.variables}
+	return &Catalog{Warehouse: c.Warehouse, session: c.session, current: c.current, temporary: c.temporary, shared: true, variables: c.variables, functions: c.functions}
 }
 
 // Schema returns the columns of the table or view.

@@ -30,6 +30,8 @@ type Database struct {
 	Comment    string                 `json:"comment,omitempty"`
 	Properties map[string]string      `json:"properties,omitempty"`
 	Objects    map[string]*Definition `json:"objects"`
+	// Functions has the text that follows the name in each CREATE FUNCTION.
+	Functions map[string]*View `json:"functions,omitempty"`
 }
 
 // Definition is a table or a view: exactly one of Table and View is set.
@@ -56,11 +58,11 @@ type Table struct {
 
 // View is a query, with all that gave it its meaning.
 type View struct {
-	SQL                     string `json:"sql"`
-	Dialect                 string `json:"dialect"`
-	ANSI                    bool   `json:"ansi"`
-	DoubleQuotedIdentifiers bool   `json:"doubleQuotedIdentifiers,omitzero"`
-	TimeZone                string `json:"timeZone"`
+	SQL      string         `json:"sql"`
+	Dialect  string         `json:"dialect"`
+	ANSI     bool           `json:"ansi"`
+	Syntax   spark.Settings `json:"syntax,omitzero"`
+	TimeZone string         `json:"timeZone"`
 	// Qualified has the full names behind the query's short ones.
 	Qualified map[string]spec.Name `json:"qualified,omitempty"`
 }

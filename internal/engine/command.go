@@ -40,6 +40,12 @@ func (e *Engine) execute(ctx context.Context, statement spec.Statement) (spec.Re
 		}
 		e.resetAll()
 		return textRows(nil), nil
+	case *spec.ExecuteImmediate:
+		return e.executeImmediate(ctx, s)
+	case *spec.ShowFunctions:
+		return e.showFunctions(ctx, s)
+	case *spec.DescribeFunction:
+		return e.describeFunction(ctx, s.Name)
 	case *spec.Explain:
 		return e.explain(ctx, s)
 	case *spec.DescribeQuery:
@@ -85,6 +91,10 @@ func (e *Engine) perform(ctx context.Context, statement spec.Statement) error {
 		return e.dropDatabase(ctx, s)
 	case *spec.Use:
 		return e.use(ctx, s.Database)
+	case *spec.CreateFunction:
+		return e.createFunction(ctx, s)
+	case *spec.DropFunction:
+		return e.dropFunction(ctx, s)
 	case *spec.DeclareVariable:
 		return e.declare(ctx, s)
 	case *spec.SetVariables:

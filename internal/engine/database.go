@@ -54,8 +54,8 @@ func (e *Engine) dropDatabase(ctx context.Context, drop *spec.DropDatabase) erro
 			return catalog.ErrUnchanged
 		case err != nil:
 			return err
-		case len(database.Objects) > 0 && !drop.Cascade:
-			return sqlerr.New("SCHEMA_NOT_EMPTY", "Cannot drop the schema %s, which holds tables or views. Add CASCADE to drop them too.", drop.Name)
+		case len(database.Objects)+len(database.Functions) > 0 && !drop.Cascade:
+			return sqlerr.New("SCHEMA_NOT_EMPTY", "Cannot drop the schema %s, which holds tables, views or functions. Add CASCADE to drop them too.", drop.Name)
 		}
 		for _, d := range database.Objects {
 			if err := e.dropFiles(ctx, tx, d); err != nil {

@@ -10,12 +10,14 @@
 package engine
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/gosql/gosql/internal/catalog"
+	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner/analyzer"
 	"github.com/gosql/gosql/planner/spec"
 	"github.com/gosql/gosql/rdd"
@@ -59,18 +61,20 @@ func (e *Engine) Context() *rdd.Context { return e.context }
 // Dialect returns how text is read at present.
 func (e *Engine) Dialect() (*sql.Dialect, sql.Options) {
 	s := e.settings.Load()
-	return s.dialect, sql.Options{DoubleQuotedIdentifiers: s.ansi && s.doubleQuotedIdentifiers}
+	return s.dialect, sql.Options{Settings: s.syntax()}
 }
 
 // Parse substitutes variables and reads one statement. The places in the statement, and in
 // any error that comes of it now or later, count bytes of the substituted text.
-func (e *Engine) Parse(text string) (statement spec.Statement, substituted string, err error) {
+func (e *Engine) Parse(text string, arguments ...sql.Argument) (statement spec.Statement, substituted string, err error) {
 	if s := e.settings.Load(); s.substitute {
 		if text, err = sql.Substitute(text, s.variable); err != nil {
 			return nil, "", err
 		}
 	}
 	dialect, options := e.Dialect()
+	options.Arguments = arguments
+	options.Constant = func(written spec.Expr) (*vector.Vector, error) { return e.constant(context.Background(), written) }
 	statement, err = dialect.Parse(text, options)
 	return statement, text, err
 }

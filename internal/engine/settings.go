@@ -2,12 +2,14 @@ package engine
 
 import (
 	"maps"
+	"math"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gosql/gosql/internal/datetime"
+	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/sql"
 )
@@ -21,10 +23,16 @@ const timeZoneKey = "spark.sql.session.timeZone"
 type settings struct {
 	values map[string]string // all that were set, variables included
 
-	ansi, doubleQuotedIdentifiers, substitute bool
-	timeZone                                  string
-	zone                                      datetime.Zone
-	dialect                                   *sql.Dialect
+	ansi, substitute bool
+	reading          sql.Settings
+	timeZone         string
+	zone             datetime.Zone
+	dialect          *sql.Dialect
+
+	// functions holds the settings that only functions read.
+	functions                  function.Env
+	precisionLoss, chunkBase64 bool
+	mapKeyPolicy               string
 
 	warehouse, overwriteMode, parquetCodec, rowsPerFile string
 }
@@ -36,11 +44,25 @@ type setting struct {
 }
 
 var followed = map[string]setting{
-	"spark.sql.ansi.enabled":                 flag(true, func(s *settings) *bool { return &s.ansi }),
-	"spark.sql.ansi.doubleQuotedIdentifiers": flag(false, func(s *settings) *bool { return &s.doubleQuotedIdentifiers }),
-	"spark.sql.variable.substitute":          flag(true, func(s *settings) *bool { return &s.substitute }),
-	timeZoneKey:                              {systemTimeZone, (*settings).setTimeZone},
-	DialectKey:                               {func() string { return sql.DefaultDialect }, (*settings).setDialect},
+	"spark.sql.ansi.enabled":                              flag(true, func(s *settings) *bool { return &s.ansi }),
+	"spark.sql.ansi.doubleQuotedIdentifiers":              flag(false, func(s *settings) *bool { return &s.reading.DoubleQuotedIdentifiers }),
+	"spark.sql.orderByOrdinal":                            unlessFlag(func(s *settings) *bool { return &s.reading.NoSortOrdinals }),
+	"spark.sql.groupByOrdinal":                            unlessFlag(func(s *settings) *bool { return &s.reading.NoGroupOrdinals }),
+	"spark.sql.legacy.parser.havingWithoutGroupByAsWhere": flag(false, func(s *settings) *bool { return &s.reading.HavingAsWhere }),
+	"spark.sql.legacy.setopsPrecedence.enabled":           flag(false, func(s *settings) *bool { return &s.reading.EqualSetOperators }),
+	"spark.sql.cteRecursionLevelLimit":                    {func() string { return "100" }, (*settings).setRecursionLevels},
+	"spark.sql.variable.substitute":                       flag(true, func(s *settings) *bool { return &s.substitute }),
+	timeZoneKey:                                           {systemTimeZone, (*settings).setTimeZone},
+	DialectKey:                                            {func() string { return sql.DefaultDialect }, (*settings).setDialect},
+
+	"spark.sql.decimalOperations.allowPrecisionLoss": flag(true, func(s *settings) *bool { return &s.precisionLoss }),
+	"spark.sql.chunkBase64String.enabled":            flag(true, func(s *settings) *bool { return &s.chunkBase64 }),
+	"spark.sql.mapKeyDedupPolicy":                    text("EXCEPTION", func(s *settings) *string { return &s.mapKeyPolicy }, "exception", "last_win"),
+	"spark.sql.function.concatBinaryAsString":        flag(false, func(s *settings) *bool { return &s.functions.ConcatAsString }),
+	"spark.sql.function.eltOutputAsString":           flag(false, func(s *settings) *bool { return &s.functions.EltAsString }),
+	"spark.sql.legacy.negativeIndexInArrayInsert":    flag(false, func(s *settings) *bool { return &s.functions.InsertBeforeIndex }),
+	"spark.sql.legacy.javaCharsets":                  flag(false, func(s *settings) *bool { return &s.functions.JavaCharsets }),
+	"spark.sql.legacy.codingErrorAction":             flag(false, func(s *settings) *bool { return &s.functions.ReplaceBadCoding }),
 
 	"spark.sql.warehouse.dir":                  text("spark-warehouse", func(s *settings) *string { return &s.warehouse }),
 	"spark.sql.files.maxRecordsPerFile":        text("0", func(s *settings) *string { return &s.rowsPerFile }),
@@ -68,6 +90,34 @@ func flag(initial bool, field func(*settings) *bool) setting {
 		*field(s) = word == "true"
 		return nil
 	}}
+}
+
+// unlessFlag is a setting that is true by default, and whose field says that it is not.
+func unlessFlag(field func(*settings) *bool) setting {
+	plain := flag(true, field)
+	return setting{plain.initial, func(s *settings, key, value string) error {
+		err := plain.apply(s, key, value)
+		*field(s) = !*field(s)
+		return err
+	}}
+}
+
+// syntax returns the settings by which text is read.
+func (s *settings) syntax() sql.Settings {
+	syntax := s.reading
+	syntax.DoubleQuotedIdentifiers = syntax.DoubleQuotedIdentifiers && s.ansi
+	return syntax
+}
+
+func (s *settings) setRecursionLevels(key, value string) error {
+	levels, err := strconv.ParseInt(strings.TrimSpace(value), 10, 32)
+	if err != nil || levels == 0 || levels < -1 {
+		return sqlerr.New("INVALID_CONF_VALUE.TYPE_MISMATCH", "The setting %s takes a positive number, or -1 for no limit, not '%s'.", key, value)
+	}
+	if s.reading.RecursionLevels = int(levels); levels < 0 {
+		s.reading.RecursionLevels = math.MaxInt32
+	}
+	return nil
 }
 
 func (s *settings) setTimeZone(key, value string) (err error) {

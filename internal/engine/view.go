@@ -65,9 +65,9 @@ func (e *Engine) createLastingView(ctx context.Context, create *spec.CreateView)
 	if err != nil {
 		return err
 	}
-	dialect, options := e.Dialect()
+	dialect, _ := e.Dialect()
 	s := e.settings.Load()
-	stored := &catalog.View{SQL: create.Text, Dialect: dialect.Name, ANSI: s.ansi, DoubleQuotedIdentifiers: options.DoubleQuotedIdentifiers, TimeZone: s.timeZone}
+	stored := &catalog.View{SQL: create.Text, Dialect: dialect.Name, ANSI: s.ansi, Syntax: s.syntax(), TimeZone: s.timeZone}
 	if _, err := e.ParseView(stored); err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (*Engine) ParseView(view *catalog.View) (spec.Relation, error) {
 	if err != nil {
 		return nil, err
 	}
-	statement, err := dialect.Parse(view.SQL, sql.Options{DoubleQuotedIdentifiers: view.DoubleQuotedIdentifiers})
+	statement, err := dialect.Parse(view.SQL, sql.Options{Settings: view.Syntax})
 	query, ok := statement.(*spec.Query)
 	if err != nil || !ok {
 		return nil, sqlerr.New("INVALID_VIEW_TEXT", "The text of a view is not a query: %s", view.SQL)
@@ -109,7 +109,7 @@ func (*Engine) ParseView(view *catalog.View) (spec.Relation, error) {
 
 func (e *Engine) newView(ctx context.Context, name spec.Name, relation spec.Relation) (*catalog.Entry, error) {
 	view := &catalog.Entry{Name: name, View: relation, Qualified: map[string]spec.Name{}}
-	query, err := e.analyze(ctx, relation, defining{e.catalog, view})
+	query, err := e.analyze(ctx, relation, defining{Catalog: e.catalog, view: view})
 	if err != nil {
 		return nil, err
 	}
@@ -119,24 +119,39 @@ func (e *Engine) newView(ctx context.Context, name spec.Name, relation spec.Rela
 	return view, nil
 }
 
-// defining is the catalog as the query of a new view sees it.
+// defining is the catalog as the query of a new view, or the body of a new function, sees it.
 type defining struct {
 	*catalog.Catalog
-	view *catalog.Entry
+	view     *catalog.Entry
+	function bool // view stands for one
 }
 
 func (d defining) Lookup(ctx context.Context, name spec.Name) (*catalog.Entry, error) {
 	entry, err := d.Catalog.Lookup(ctx, name)
 	switch {
 	case entry == nil:
-	case slices.EqualFunc(entry.Name, d.view.Name, strings.EqualFold):
+	case !d.function && slices.EqualFunc(entry.Name, d.view.Name, strings.EqualFold):
 		return nil, analyzer.ErrRecursiveView(name)
 	case entry.IsTemporary() && !d.view.IsTemporary():
-		return nil, sqlerr.New("INVALID_TEMP_OBJ_REFERENCE", "The view %s would outlast the temporary view %s that it reads. Make it temporary too.", d.view.Name, name)
+		return nil, sqlerr.New("INVALID_TEMP_OBJ_REFERENCE", "%s would outlast the temporary view %s that it reads. Make it temporary too.", d.view.Name, name)
 	case len(name) == 1 && !entry.IsTemporary():
 		d.view.Qualified[strings.ToLower(name[0])] = entry.Name
 	}
 	return entry, err
+}
+
+func (d defining) Function(ctx context.Context, name spec.Name) (*catalog.Function, error) {
+	f, err := d.Catalog.Function(ctx, name)
+	switch {
+	case f == nil:
+	case d.function && slices.Equal(f.Name, d.view.Name):
+		return nil, analyzer.ErrRecursiveFunction(name)
+	case f.IsTemporary() && !d.view.IsTemporary():
+		return nil, sqlerr.New("INVALID_TEMP_OBJ_REFERENCE", "%s would outlast the temporary function %s that it calls. Make it temporary too.", d.view.Name, name)
+	case len(name) == 1 && !f.IsTemporary():
+		d.view.Qualified[catalog.FunctionKey(name[0])] = f.Name
+	}
+	return f, err
 }
 
 // Variable hides the session's variables from a lasting view.

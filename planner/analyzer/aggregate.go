@@ -159,6 +159,8 @@ func (r *resolver) errMisplacedAggregate(call *spec.Call) error {
 		place = "in the ORDER BY of a query that does not aggregate"
 	case aggregateArgument:
 		condition, place = "NESTED_AGGREGATE_FUNCTION", "in another aggregate function: use a subquery"
+	case functionBody:
+		condition, place = "USER_DEFINED_FUNCTIONS.CANNOT_CONTAIN_COMPLEX_FUNCTIONS", "in a function, outside a subquery"
 	case aggregateFilter:
 		condition, place = "INVALID_AGGREGATE_FILTER.CONTAINS_AGGREGATE", "in FILTER"
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner/plan"
 	"github.com/gosql/gosql/planner/spec"
 	"github.com/gosql/gosql/storage/format"
@@ -22,6 +23,10 @@ import (
 type Catalog interface {
 	// Lookup returns the table or view of the given name, in any case, or nil if there is none.
 	Lookup(ctx context.Context, name spec.Name) (*catalog.Entry, error)
+	// Function returns the function of the given name that is written in SQL, or nil if there is none.
+	Function(ctx context.Context, name spec.Name) (*catalog.Function, error)
+	// Variable returns the value of a session variable, or nil if there is none.
+	Variable(name spec.Name) *vector.Vector
 	// HasFormat reports whether a name in lower case, such as "parquet", is a file format.
 	HasFormat(name string) bool
 	// Open returns the table that some files hold.
@@ -33,7 +38,8 @@ type Bound struct {
 	spec.Relation
 	ANSI     bool
 	TimeZone string
-	Catalog  Catalog // nil for the one that is current where it is used
+	Catalog  Catalog      // nil for the one that is current where it is used
+	Place    *sqlerr.Span // if set, stands for all places within it, which count another text
 }
 
 // Limits on a statement, with its views and CTEs written out.
@@ -47,15 +53,24 @@ const (
 
 // Analyze resolves a query. The plan's columns carry the names that users see.
 func Analyze(ctx context.Context, query spec.Relation, names Catalog, env function.Env) (plan.Node, error) {
-	a := &analyzer{
-		ctx: ctx, labels: map[spec.Expr]string{}, views: map[*catalog.Entry]bool{}, opened: map[string]format.Table{},
-		repeatable: map[plan.Node]bool{}, uses: map[*plan.Source]int{},
+	f := newFrame(ctx, names, env)
+	r, err := f.relation(query)
+	if f.wantsMetadata && err != nil {
+		f = newFrame(ctx, names, env)
+		f.givesMetadata = true
+		r, err = f.relation(query)
 	}
-	r, err := frame{analyzer: a, catalog: names, build: expr.Builder{Env: env}}.relation(query)
 	if err != nil {
 		return nil, err
 	}
-	return a.inlineLoneSources(r.output()), nil
+	return f.inlineLoneSources(r.output()), nil
+}
+
+func newFrame(ctx context.Context, names Catalog, env function.Env) frame {
+	return frame{catalog: names, build: expr.Builder{Env: env}, analyzer: &analyzer{
+		ctx: ctx, labels: map[spec.Expr]string{}, views: map[*catalog.Entry]bool{}, opened: map[string]format.Table{},
+		repeatable: map[plan.Node]bool{}, uses: map[*plan.Source]int{},
+	}}
 }
 
 // analyzer holds what lasts for a whole statement.
@@ -72,6 +87,8 @@ type analyzer struct {
 	uses       map[*plan.Source]int
 
 	depth, repeats int
+
+	readsData, wantsMetadata, givesMetadata bool
 }
 
 // frame is what a relation can see from where it stands.
@@ -81,8 +98,9 @@ type frame struct {
 	build   expr.Builder
 	outer   *resolver // of the expression or lateral join around it, if any
 	ctes    visibleCTEs
-	// view is the use of the view that holds it, if any. Spans within a view count another text.
-	view      *spec.Table
+	// place is the use of the view or function that holds it, if any. Spans within those count another text.
+	place     *sqlerr.Span
+	calling   []string             // the functions whose bodies hold it
 	qualified map[string]spec.Name // the full names behind that view's short ones
 	repeated  bool                 // it has been analyzed before
 	// recursiveUnion is the top of the definition of self, the innermost table of a WITH RECURSIVE around it.
@@ -91,8 +109,8 @@ type frame struct {
 }
 
 func (f frame) at(node interface{ Span() sqlerr.Span }) sqlerr.Span {
-	if f.view != nil {
-		return f.view.At
+	if f.place != nil {
+		return *f.place
 	}
 	return node.Span()
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner/analyzer"
 	"github.com/gosql/gosql/planner/plan"
 	"github.com/gosql/gosql/planner/spec"
@@ -51,6 +52,10 @@ func (t tables) Lookup(_ context.Context, name spec.Name) (*catalog.Entry, error
 	schema, err := spark.ParseSchema(columns, spark.Options{})
 	return &catalog.Entry{Name: name, Table: table{name: name[0], schema: schema}}, err
 }
+
+func (tables) Function(context.Context, spec.Name) (*catalog.Function, error) { return nil, nil }
+
+func (tables) Variable(spec.Name) *vector.Vector { return nil }
 
 func (tables) HasFormat(string) bool { return false }
 

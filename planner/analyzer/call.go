@@ -32,8 +32,10 @@ func (r *resolver) call(call *spec.Call) (expr.Expr, error) {
 		return r.higherOrderCall(call)
 	case isWindowFunction(name):
 		return nil, errNoOver(name)
+	case name == "input_file_name":
+		return r.inputFileName(call)
 	case !known:
-		return nil, errUnresolvedRoutine(name)
+		return r.userCall(call)
 	case call.Distinct || call.Filter != nil || call.IgnoreNulls || call.Within != nil:
 		return nil, errCallSyntax(name, "DISTINCT, FILTER, WITHIN GROUP or IGNORE NULLS")
 	case isOperator(name) && slices.ContainsFunc(call.Args, isStar):
@@ -66,7 +68,7 @@ func (r *resolver) call(call *spec.Call) (expr.Expr, error) {
 		if args[0], err = r.condition(args[0], written[0], "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE"); err != nil {
 			return nil, err
 		}
-		name = strings.Replace(name, "unknown", "null", 1)
+		return r.build.Call(strings.Replace(name, "unknown", "null", 1), at, args...)
 	case "+", "-":
 		if len(args) == 2 && args[0].Type().IsDatetime() {
 			r.labels[call] = datetimeForm(name, args[0].Type(), args[1].Type())
@@ -76,7 +78,7 @@ func (r *resolver) call(call *spec.Call) (expr.Expr, error) {
 			return r.compare(name, at, args[0], args[1])
 		}
 	}
-	return r.build.Call(name, at, args...)
+	return r.scalarCall(call, written, args)
 }
 
 // arityOf reports whether users can call a name and, where the analyzer checks that, with how many arguments.

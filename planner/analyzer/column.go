@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gosql/gosql/internal/expr"
@@ -16,7 +17,7 @@ type reads struct {
 }
 
 // column resolves a name: to a lambda's variable, a column of the input, a function that needs no
-// parentheses, an alias earlier in the select list, or an outer column, in that order.
+// parentheses, an alias earlier in the select list, an outer column, or a session variable, in that order.
 func (r *resolver) column(c *spec.Column) (expr.Expr, error) {
 	if variable := r.lambda.find(c.Name[0]); variable != nil {
 		return r.fields(c, variable, c.Name[1:], lambdaVariable)
@@ -45,6 +46,10 @@ func (r *resolver) column(c *spec.Column) (expr.Expr, error) {
 			return r.fields(c, found.column, found.fields, "outer("+strings.Join(found.fullName(), ".")+")")
 		}
 	}
+	if value, err := r.variable(c); value != nil || err != nil {
+		return value, err
+	}
+	r.wantsMetadata = r.wantsMetadata || slices.ContainsFunc(c.Name, func(part string) bool { return fold(part) == metadataName })
 	return nil, errUnresolvedColumn(c.Name, r.input.visible())
 }
 
@@ -130,6 +135,12 @@ func (r *resolver) extract(e *spec.Extract) (expr.Expr, error) {
 	args, err := r.exprs([]spec.Expr{e.Expr, e.Key})
 	if err != nil {
 		return nil, err
+	}
+	// Above a select list, an alias that has no such member leaves the name to the column beneath.
+	if c, ok := e.Expr.(*spec.Column); ok && (r.clause == orderByClause || r.clause == havingClause) && !args[0].Type().IsNested() {
+		if found, _ := r.find(append(slices.Clip(c.Name), "")); found.fits() && len(found.fields) == 1 {
+			args[0] = found.column
+		}
 	}
 	if _, name, ok := fieldAccess(args[0].Type(), args[1]); ok {
 		r.labels[e] = name

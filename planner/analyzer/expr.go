@@ -22,6 +22,7 @@ const (
 	orderByClause
 	aggregateArgument
 	aggregateFilter
+	functionBody
 )
 
 // resolver resolves the expressions of one clause. A copy with other fields resolves a part of one.
@@ -72,6 +73,11 @@ func (r *resolver) dispatch(e spec.Expr) (expr.Expr, error) {
 	switch e := e.(type) {
 	case *spec.Literal:
 		return r.literal(e)
+	case *spec.Value:
+		r.labels[e] = r.valueText(e.Value)
+		return &expr.Literal{Value: e.Value}, nil
+	case *spec.NamedArgument:
+		return nil, sqlerr.New("NAMED_PARAMETERS_NOT_SUPPORTED", "This function takes no arguments by name, such as %s.", quote(e.Name))
 	case *spec.Column:
 		return r.column(e)
 	case *starColumn:

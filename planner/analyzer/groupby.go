@@ -100,8 +100,10 @@ func (r *resolver) key(g *grouping, e spec.Expr) (position int, err error) {
 		it := r.aliases.items[e.Position-1]
 		value, name, condition = it.value, it.name, "GROUP_BY_POS_AGGREGATE"
 	case *spec.Column:
-		if positions := r.aliases.named(e.Name[0]); len(e.Name) == 1 && positions != nil && r.input.named(e.Name[0]) == nil {
-			value = r.aliases.items[positions[0]].value
+		if len(e.Name) == 1 && r.input.named(e.Name[0]) == nil {
+			if at := slices.IndexFunc(r.aliases.items, func(it item) bool { return types.SameName(it.name, e.Name[0]) }); at >= 0 {
+				value = r.aliases.items[at].value
+			}
 		}
 	}
 	if value == nil {
@@ -138,9 +140,6 @@ func (g *grouping) groupByAll(items []item) error {
 func (g *grouping) addKey(name string, value expr.Expr) (int, error) {
 	if expr.HasWindow(value) {
 		return 0, errMisplacedWindow()
-	}
-	if value.Type().Contains(types.KindMap) {
-		return 0, sqlerr.Unsupported("grouping by a map, such as %s", quote(name))
 	}
 	position, added := g.keys.add(value)
 	if added {

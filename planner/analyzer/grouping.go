@@ -71,6 +71,7 @@ func (g *grouping) indicate(name string, args []expr.Expr, all bool) *expr.Colum
 func (g *grouping) start() {
 	g.node = &plan.Aggregate{Input: g.input.node}
 	for i, key := range g.keys.list {
+		key = groupable(key)
 		column, ok := key.(*expr.Column)
 		if !ok || !g.inputs.Has(column) {
 			column = expr.NewColumn(g.keyNames[i], key.Type())
@@ -80,13 +81,21 @@ func (g *grouping) start() {
 	}
 }
 
+// groupable makes maps that differ only in the order of their entries equal.
+func groupable(key expr.Expr) expr.Expr {
+	if key.Type().Contains(types.KindMap) {
+		return expr.Apply("(sort maps)", key)
+	}
+	return key
+}
+
 // startSets makes an Aggregate of copies of the input, in which the keys that a set lacks are NULL.
 func (g *grouping) startSets(sets []uint64) {
 	keys := &plan.Project{Input: g.input.node, Items: plan.Pass(g.inputs.Sorted())}
 	g.expand = &plan.Expand{Input: keys, Rows: make([][]expr.Expr, len(sets))}
 	g.node, g.sets, g.carried = &plan.Aggregate{Input: g.expand}, sets, map[expr.ID]*expr.Column{}
 	for i, key := range g.keys.list {
-		computed, column := plan.Define(g.keyNames[i], key), expr.NewColumn(g.keyNames[i], key.Type())
+		computed, column := plan.Define(g.keyNames[i], groupable(key)), expr.NewColumn(g.keyNames[i], key.Type())
 		keys.Items, g.keyColumns = append(keys.Items, computed), append(g.keyColumns, column)
 		g.addSetKey(column, func(set int) expr.Expr {
 			if sets[set]>>i&1 == 0 {

@@ -70,7 +70,10 @@ type nameWriter struct {
 // form writes a template in which each "?" stands for the next operand.
 func (w *nameWriter) form(template string, operands ...spec.Expr) {
 	for _, operand := range operands {
-		before, after, _ := strings.Cut(template, "?")
+		before, after, found := strings.Cut(template, "?")
+		if !found {
+			break
+		}
 		w.WriteString(before)
 		w.expr(operand)
 		template = after
@@ -104,8 +107,10 @@ func (w *nameWriter) expr(e spec.Expr) {
 		w.WriteString(cmp.Or(w.labels[e], e.Name[len(e.Name)-1]))
 	case *starColumn:
 		w.WriteString(e.name)
-	case *spec.Star:
+	case *spec.Star, *spec.Value:
 		w.WriteString(w.labels[e])
+	case *spec.NamedArgument:
+		w.form(e.Name+" => ?", e.Expr)
 	case *spec.As:
 		w.form("? AS "+e.Name, e.Expr)
 	case *spec.Call:

@@ -114,8 +114,14 @@ func (s *selfReference) uses(n plan.Node, allowed bool) (count int, _ error) {
 	}
 	for i, input := range inputs {
 		uses, err := s.uses(input, permits[i])
-		if count += uses; err != nil {
+		if err != nil {
 			return 0, err
+		}
+		switch n.(type) {
+		case *plan.Union, *plan.SetOperation: // Each branch may have its own.
+			count = max(count, uses)
+		default:
+			count += uses
 		}
 	}
 	return count, nil

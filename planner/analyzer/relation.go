@@ -70,7 +70,17 @@ func (f frame) dispatch(r spec.Relation) (*relation, error) {
 	case *spec.Alias:
 		return f.alias(r)
 	case *spec.Project:
-		return f.selectList(r.Input, r.Exprs, nil)
+		result, err := f.selectList(r.Input, r.Exprs, nil)
+		if err == nil && r.RowByRow && result.block.group != nil {
+			return nil, sqlerr.New("PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION", "Only |> AGGREGATE takes aggregate functions.")
+		}
+		return result, err
+	case *spec.Sealed:
+		input, err := f.relation(r.Input)
+		if err != nil {
+			return nil, err
+		}
+		return &relation{node: input.node, scope: input.scope}, nil
 	case *spec.Aggregate:
 		return f.selectList(r.Input, r.Exprs, r)
 	case *spec.Filter:
@@ -138,6 +148,10 @@ func rename(input *relation, qualifier spec.Name, names []string) *relation {
 		if a.qualifier = qualifier; names != nil {
 			a.name, a.origin = names[i], a.column.ID
 		}
+	}
+	for _, a := range input.metadataColumns() {
+		a.qualifier = qualifier
+		attributes = append(attributes, a)
 	}
 	return &relation{node: input.node, scope: &scope{attributes: attributes}}
 }

@@ -19,6 +19,8 @@ type attribute struct {
 	origin expr.ID
 	// hidden marks a key that USING merged away. Only a qualified name reaches it.
 	hidden bool
+	// metadata marks the column that tells of files. It is hidden, but any name reaches it.
+	metadata bool
 }
 
 func newAttribute(column *expr.Column) attribute {
@@ -109,7 +111,7 @@ func (s *scope) find(name spec.Name) (*match, error) {
 		var found []attribute
 		for _, i := range s.named(name[parts]) {
 			a := s.attributes[i]
-			if a.qualifiedBy(name[:parts]) && (parts > 0 || !a.hidden) && (found == nil || found[0].origin != a.origin) {
+			if a.qualifiedBy(name[:parts]) && (parts > 0 || !a.hidden || a.metadata) && (found == nil || found[0].origin != a.origin) {
 				found = append(found, a)
 			}
 		}

@@ -103,7 +103,8 @@ func (r *resolver) items(exprs []spec.Expr) (generators []*plan.Generate, err er
 			return nil, err
 		}
 		for _, it := range items {
-			if _, named := e.(*spec.As); named {
+			_, named := e.(*spec.As)
+			if c, ok := e.(*spec.Column); named || ok && len(c.Name) > 1 && it.copies == nil { // A field names its column too.
 				r.aliases.byName[fold(it.name)] = append(r.aliases.byName[fold(it.name)], r.aliases.count)
 			}
 			r.aliases.items, r.aliases.count = append(r.aliases.items, it), r.aliases.count+1

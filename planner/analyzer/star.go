@@ -38,6 +38,14 @@ func (r *resolver) expandStars(list []spec.Expr) ([]spec.Expr, error) {
 		if err == nil && star.Except != nil {
 			columns, err = r.except(columns, star.Except)
 		}
+		if err == nil && star.Replace != nil {
+			err = r.replace(columns, star.Replace)
+		}
+		if err == nil && star.Only != nil {
+			if err = checkOrdinal(star.Only, len(columns), "GROUP"); err == nil {
+				columns = columns[star.Only.Position-1:][:1]
+			}
+		}
 		if err != nil {
 			return nil, sqlerr.Place(err, r.at(star))
 		}
@@ -59,7 +67,7 @@ func (r *resolver) star(star *spec.Star) ([]*starColumn, error) {
 	for owner := r; owner != nil; owner = owner.outer {
 		var columns []*starColumn
 		for _, a := range owner.input.attributes {
-			if a.qualifiedBy(star.Qualifier) && (!a.hidden || star.Qualifier != nil) {
+			if a.qualifiedBy(star.Qualifier) && (!a.hidden || star.Qualifier != nil && !a.metadata) {
 				r.noteRead(owner, a)
 				columns = append(columns, &starColumn{star, a.name, a.column, &a})
 			}
@@ -95,6 +103,23 @@ func (r *resolver) structFields(star *spec.Star, value expr.Expr) ([]*starColumn
 		columns[i] = &starColumn{Star: star, name: field.Name, value: member}
 	}
 	return columns, nil
+}
+
+// replace gives the one column of a name another value.
+func (r *resolver) replace(columns []*starColumn, with *spec.As) error {
+	found, err := r.input.find(spec.Name{with.Name})
+	if err != nil {
+		return err
+	} else if found == nil {
+		return errUnresolvedColumn(spec.Name{with.Name}, r.input.visible())
+	}
+	for _, c := range columns {
+		if err == nil && c.copies.origin == found.origin && types.SameName(c.name, with.Name) {
+			c.value, err = r.expr(with.Expr)
+			c.copies = nil
+		}
+	}
+	return err
 }
 
 // except leaves out the named columns, and rebuilds a struct without its named fields.

@@ -32,7 +32,7 @@ func (f frame) table(table *spec.Table) (*relation, error) {
 	case entry.View != nil:
 		return f.expandView(table, entry)
 	}
-	return rename(relationOf(plan.NewScan(entry.Table)), entry.Name, nil), nil
+	return rename(f.scan(entry.Table), entry.Name, nil), nil
 }
 
 func (f frame) files(files *spec.Files) (*relation, error) {
@@ -44,7 +44,7 @@ func (f frame) files(files *spec.Files) (*relation, error) {
 		}
 		f.opened[key] = table
 	}
-	return relationOf(plan.NewScan(f.opened[key])), nil
+	return f.scan(f.opened[key]), nil
 }
 
 func (f frame) tableFunction(call *spec.TableFunction) (*relation, error) {
@@ -52,7 +52,7 @@ func (f frame) tableFunction(call *spec.TableFunction) (*relation, error) {
 	case isGenerator(call.Name):
 		return f.generatorTable(call)
 	case call.Name != "range":
-		return nil, sqlerr.New("UNRESOLVABLE_TABLE_VALUED_FUNCTION", "Could not resolve %s to a table-valued function.", quote(call.Name))
+		return f.userTable(call)
 	case len(call.Args) < 1 || len(call.Args) > 4:
 		return nil, errArgumentCount(call.Name, "1 to 4", len(call.Args))
 	}

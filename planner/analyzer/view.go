@@ -1,6 +1,8 @@
 package analyzer
 
 import (
+	"cmp"
+
 	"github.com/gosql/gosql/internal/catalog"
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/sqlerr"
@@ -10,7 +12,7 @@ import (
 
 func (f frame) bound(b *Bound) (*relation, error) {
 	f.build.Env.ANSI, f.build.Env.TimeZone, f.ctes = b.ANSI, b.TimeZone, visibleCTEs{}
-	if b.Catalog != nil {
+	if f.place = cmp.Or(f.place, b.Place); b.Catalog != nil {
 		f.catalog = b.Catalog
 	}
 	return f.relation(b.Relation)
@@ -24,9 +26,7 @@ func (f frame) expandView(use *spec.Table, view *catalog.Entry) (*relation, erro
 	}
 	f.views[view] = true
 	defer func() { f.views[view] = false }()
-	if f.view == nil {
-		f.view = use
-	}
+	f.place = cmp.Or(f.place, &use.At)
 	f.outer, f.ctes, f.qualified, f.repeated = nil, visibleCTEs{}, view.Qualified, seen
 	query, err := f.relation(view.View)
 	if err != nil {
@@ -63,11 +63,18 @@ func (f frame) conform(query *relation, view *catalog.Entry) (*relation, error) 
 				quote(column.Name), view.Name, column.Type.SQL(), a.column.Type().SQL())
 		}
 		var err error
-		if values[i], err = f.build.Cast(a.column, column.Type, f.view.At); err != nil {
+		if values[i], err = f.build.Cast(a.column, column.Type, *f.place); err != nil {
 			return nil, err
 		}
 		chosen.attributes, names[i] = append(chosen.attributes, a), column.Name
 	}
+	files := query.metadataColumns()
+	for _, a := range files {
+		a.hidden = false
+		chosen.attributes, values = append(chosen.attributes, a), append(values, a.column)
+	}
 	query.scope = chosen
-	return rename(relationOf(query.converted(values)), view.Name, names), nil
+	result := relationOf(query.converted(values))
+	copy(result.attributes[len(names):], files)
+	return rename(result, view.Name, names), nil
 }

@@ -3,6 +3,7 @@ package spec
 import (
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
 )
 
 // Expr is an expression.
@@ -23,6 +24,12 @@ type Literal struct {
 	Text string
 }
 
+// Value is a constant that has no text, such as what a parameter marker is bound to.
+type Value struct {
+	Node
+	Value *vector.Vector // flat, of one row
+}
+
 // Column names a column, or a field within one.
 type Column struct {
 	Node
@@ -34,6 +41,8 @@ type Star struct {
 	Node
 	Qualifier Name
 	Except    []Name
+	Replace   *As      // gives the column of its name another value
+	Only      *Ordinal // picks one column by its position
 }
 
 // Ordinal is a position in the select list, from 1, in GROUP BY or ORDER BY.
@@ -140,6 +149,7 @@ type GroupingSets struct {
 }
 
 func (*Literal) isExpr()        {}
+func (*Value) isExpr()          {}
 func (*Column) isExpr()         {}
 func (*Star) isExpr()           {}
 func (*Ordinal) isExpr()        {}

@@ -66,8 +66,15 @@ type Alias struct {
 // whole input is one group.
 type Project struct {
 	Node
+	Input    Relation
+	Exprs    []Expr
+	RowByRow bool // aggregate functions are refused
+}
+
+// Sealed keeps what is above a relation from using the columns that its select list left out.
+type Sealed struct {
+	Node
 	Input Relation
-	Exprs []Expr
 }
 
 // Filter keeps the rows for which Condition is true.
@@ -179,6 +186,7 @@ func (*Values) isRelation()        {}
 func (*Local) isRelation()         {}
 func (*Alias) isRelation()         {}
 func (*Project) isRelation()       {}
+func (*Sealed) isRelation()        {}
 func (*Filter) isRelation()        {}
 func (*Aggregate) isRelation()     {}
 func (*Having) isRelation()        {}

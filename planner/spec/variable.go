@@ -26,6 +26,15 @@ type DropVariable struct {
 	IfExists bool
 }
 
-func (*DeclareVariable) isStatement() {}
-func (*SetVariables) isStatement()    {}
-func (*DropVariable) isStatement()    {}
+// ExecuteImmediate runs the statement that a constant string holds.
+type ExecuteImmediate struct {
+	Node
+	Text  Expr
+	Into  []Name // the variables that take a query's row, or nil
+	Using []Expr // the values of its parameter markers
+}
+
+func (*ExecuteImmediate) isStatement() {}
+func (*DeclareVariable) isStatement()  {}
+func (*SetVariables) isStatement()     {}
+func (*DropVariable) isStatement()     {}

@@ -7,7 +7,7 @@ import "github.com/gosql/gosql/planner/spec"
 
 // endsItem reports whether t ends an item of a list, so that the word before it starts no clause.
 func endsItem(t *token) bool {
-	return t.kind == endToken || t.key == "," || t.key == ")" || t.key == ";" || t.key == "FROM"
+	return t.kind == endToken || t.key == "," || t.key == ")" || t.key == ";" || t.key == "FROM" || t.key == "|>"
 }
 
 // atClause reports whether a clause of a query starts at the next token.

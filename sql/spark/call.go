@@ -16,7 +16,7 @@ func (p *parser) functionCall(start int, name string) spec.Expr {
 		c.Distinct = p.next().key == "DISTINCT"
 	}
 	if !p.at(")") {
-		c.Args = p.list(p.argument)
+		c.Args = p.arranged(start, name, p.list(p.argument))
 	}
 	c.IgnoreNulls = (name == "first" || name == "last" || name == "any_value") && p.accept("IGNORE", "NULLS")
 	p.expect(")")
@@ -39,8 +39,11 @@ func (p *parser) functionCall(start int, name string) spec.Expr {
 }
 
 func (p *parser) argument() spec.Expr {
-	if p.peek(1).key == "=>" {
-		p.refuse("named arguments (=>)")
+	if start := p.start(); p.peek(1).key == "=>" {
+		name := p.identifier()
+		p.next()
+		value := p.expr()
+		return &spec.NamedArgument{At: p.since(start), Name: name, Expr: value}
 	}
 	return p.expr()
 }

@@ -19,6 +19,8 @@ func (p *parser) create() spec.Statement {
 		p.unexpected("TEMPORARY VIEW")
 	case p.accept("VIEW"):
 		return p.createView(start, &spec.CreateView{Replace: replace, Temporary: temporary, Global: global})
+	case p.accept("FUNCTION"):
+		return p.createFunction(start, &spec.CreateFunction{Replace: replace, Temporary: temporary})
 	case !replace && !temporary && p.acceptDatabase():
 		return p.createDatabase(start)
 	case temporary && p.at("TABLE"):

@@ -29,12 +29,16 @@ func (p *parser) joins(left spec.Relation) spec.Relation {
 			left = p.unpivot(left)
 		case p.at("LATERAL", "VIEW"):
 			left = p.lateralView(left)
-		case p.atAny("JOIN", "NATURAL", "INNER", "CROSS", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI"):
+		case p.atJoin():
 			left = p.join(left)
 		default:
 			return left
 		}
 	}
+}
+
+func (p *parser) atJoin() bool {
+	return p.atAny("JOIN", "NATURAL", "INNER", "CROSS", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI")
 }
 
 func (p *parser) join(left spec.Relation) spec.Relation {
@@ -123,7 +127,7 @@ func (p *parser) tableOrFunction() spec.Relation {
 			})
 		}
 		p.expect(")")
-		call.At = p.since(start)
+		call.At, call.Args = p.since(start), p.arranged(start, call.Name, call.Args)
 		return call
 	}
 	if p.at("FOR") && p.peek(2).key == "AS" || p.peek(1).key == "AS" && p.peek(2).key == "OF" {

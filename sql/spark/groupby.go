@@ -30,7 +30,12 @@ func (p *parser) groupBy() []spec.Expr {
 	return terms
 }
 
-func (p *parser) groupKey() spec.Expr { return spec.OrdinalOr(p.expr()) }
+func (p *parser) groupKey() spec.Expr {
+	if p.given.NoGroupOrdinals {
+		return p.expr()
+	}
+	return spec.OrdinalOr(p.expr())
+}
 
 func (p *parser) atGroupingSets() bool {
 	return p.at("ROLLUP", "(") || p.at("CUBE", "(") || p.at("GROUPING", "SETS")

@@ -18,12 +18,13 @@ const (
 	numberToken
 	symbolToken // an operator, or any character that starts no other token
 	hintToken
+	spelledToken // a part of the name that IDENTIFIER gives
 )
 
 type token struct {
 	key        string // a word in upper case, or a symbol; otherwise empty
 	start, end int
-	closer     int32 // for "(", the index of its ")" or of the end
+	closer     int32 // for "(", the index of its ")" or of the end; for "?" or a spelledToken, its number
 	kind       tokenKind
 	opensQuery bool // for "(", whether it encloses a query
 }

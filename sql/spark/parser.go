@@ -19,6 +19,10 @@ type parser struct {
 	depth   int
 	err     error
 	windows []*spec.Window // of the calls so far
+
+	given             Options
+	positionalMarkers int32
+	spelled           []string
 }
 
 func newParser(text string, options Options) (*parser, error) {
@@ -26,7 +30,12 @@ func newParser(text string, options Options) (*parser, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &parser{text: text, tokens: tokens}
+	p := &parser{text: text, tokens: tokens, given: options}
+	for i := range tokens {
+		if tokens[i].key == "?" {
+			tokens[i].closer, p.positionalMarkers = p.positionalMarkers, p.positionalMarkers+1
+		}
+	}
 	p.matchParentheses()
 	return p, nil
 }
@@ -177,15 +186,16 @@ func (p *parser) enclosedList[T any](item func() T) []T {
 	return items
 }
 
-func isIdentifier(t *token) bool { return t.kind == wordToken || t.kind == quotedToken }
+func isIdentifier(t *token) bool {
+	return t.kind == wordToken || t.kind == quotedToken || t.kind == spelledToken
+}
 
 func (p *parser) identifier() string {
-	if p.at("IDENTIFIER", "(") {
-		p.refuse("the IDENTIFIER clause")
-	}
 	switch t := p.peek(0); t.kind {
 	case wordToken:
 		return p.source(p.next())
+	case spelledToken:
+		return p.spelled[p.next().closer]
 	case quotedToken:
 		return unquoteIdentifier(p.source(p.next()))
 	}

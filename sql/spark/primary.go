@@ -13,9 +13,8 @@ func (p *parser) primary() spec.Expr {
 	switch {
 	case t.kind == numberToken || t.key == "-":
 		return p.number()
-	case t.kind == stringToken:
-		text := p.stringValue()
-		return spec.NewString(p.since(t.start), text)
+	case t.kind == stringToken || p.atMarker():
+		return p.stringOrMarker()
 	case t.key == "(" && p.peek(p.pastParentheses(0)).key == "->" || isIdentifier(t) && p.peek(1).key == "->":
 		lambda := &spec.Lambda{Parameters: p.oneOrSeveral(p.identifier)}
 		p.expect("->")
@@ -26,8 +25,6 @@ func (p *parser) primary() spec.Expr {
 		return p.parenthesized()
 	case p.accept("*"):
 		return p.star(t.start, nil)
-	case t.key == "?" || t.key == ":" && isIdentifier(p.peek(1)):
-		p.refuse("parameter markers")
 	case p.accept("NULL"):
 		return &spec.Literal{At: t.span()}
 	case p.acceptAny("TRUE", "FALSE"):

@@ -54,7 +54,7 @@ func (p *parser) commonTables() *spec.With {
 	}
 	clause := &spec.With{Recursive: p.peek(1).key != "AS" && p.peek(1).key != "(" && p.accept("RECURSIVE")}
 	clause.Tables = p.list(func() *spec.Alias {
-		table := &spec.Alias{At: p.peek(0).span(), Name: p.plainIdentifier()}
+		table := &spec.Alias{At: p.peek(0).span(), Name: p.plainIdentifier(), MostLevels: p.given.RecursionLevels}
 		if p.at("(") && !p.peek(0).opensQuery {
 			table.Columns = p.enclosedList(p.plainIdentifier)
 		}
@@ -72,13 +72,18 @@ func (p *parser) commonTables() *spec.With {
 func (p *parser) queryBody() spec.Relation {
 	start, windows := p.start(), len(p.windows)
 	query := p.intersection()
-	for p.atAny("UNION", "EXCEPT", "MINUS") {
-		kind := spec.Except
-		if p.at("UNION") {
-			kind = spec.Union
-		}
-		query = p.setOperation(kind, query, p.intersection)
+	for p.atAny("UNION", "EXCEPT", "MINUS", "INTERSECT") {
+		query = p.setOperation(query, p.intersection)
 	}
+	query = p.resultClauses(start, windows, query)
+	for p.accept("|>") {
+		query = p.pipeOperator(query)
+	}
+	return query
+}
+
+// resultClauses reads from ORDER BY to OFFSET.
+func (p *parser) resultClauses(start, windows int, query spec.Relation) spec.Relation {
 	if p.accept("ORDER", "BY") {
 		keys := p.list(p.sortKey)
 		query = &spec.Sort{At: p.since(start), Input: query, Keys: keys}
@@ -92,9 +97,6 @@ func (p *parser) queryBody() spec.Relation {
 	if p.accept("OFFSET") {
 		limit.Offset = p.expr()
 	}
-	if p.at("|>") {
-		p.refuse("pipe syntax (|>)")
-	}
 	if limit.Count == nil && limit.Offset == nil {
 		return query
 	}
@@ -104,20 +106,31 @@ func (p *parser) queryBody() spec.Relation {
 
 func (p *parser) intersection() spec.Relation {
 	query := p.queryPrimary()
-	for p.at("INTERSECT") {
-		query = p.setOperation(spec.Intersect, query, p.queryPrimary)
+	for p.at("INTERSECT") && !p.given.EqualSetOperators {
+		query = p.setOperation(query, p.queryPrimary)
 	}
 	return query
 }
 
-func (p *parser) setOperation(kind spec.SetKind, left spec.Relation, operand func() spec.Relation) spec.Relation {
+func (p *parser) setOperation(left spec.Relation, operand func() spec.Relation) spec.Relation {
+	kind := spec.Except
+	if p.at("UNION") {
+		kind = spec.Union
+	} else if p.at("INTERSECT") {
+		kind = spec.Intersect
+	}
 	at := p.next().span()
 	all := p.at("ALL")
 	p.acceptAny("ALL", "DISTINCT")
 	return &spec.SetOperation{At: at, Kind: kind, All: all, Left: left, Right: operand()}
 }
 
-func (p *parser) sortKey() spec.SortKey { return p.direction(spec.OrdinalOr(p.expr())) }
+func (p *parser) sortKey() spec.SortKey {
+	if p.given.NoSortOrdinals {
+		return p.direction(p.expr())
+	}
+	return p.direction(spec.OrdinalOr(p.expr()))
+}
 
 func (p *parser) direction(e spec.Expr) spec.SortKey {
 	key := spec.SortKey{Expr: e, Descending: p.at("DESC")}
@@ -169,11 +182,7 @@ func (p *parser) values() spec.Relation {
 // selectQuery reads from SELECT to HAVING. The input is nil unless FROM came first.
 func (p *parser) selectQuery(input spec.Relation) spec.Relation {
 	start, windows := p.next().start, len(p.windows)
-	hinted := p.hints()
-	distinct := false
-	if p.atAny("DISTINCT", "ALL") && !endsItem(p.peek(1)) {
-		distinct = p.next().key == "DISTINCT"
-	}
+	hinted, distinct := p.hints(), p.quantifier()
 	if p.at("TRANSFORM", "(") && p.peek(p.pastParentheses(1)).key == "USING" {
 		p.refuse("script transforms (SELECT TRANSFORM)")
 	}
@@ -197,6 +206,9 @@ func (p *parser) selectQuery(input spec.Relation) spec.Relation {
 	switch {
 	case p.accept("GROUP", "BY"):
 		query = &spec.Aggregate{At: at, Input: input, GroupBy: p.groupBy(), Exprs: exprs}
+	case p.given.HavingAsWhere && p.accept("HAVING"):
+		condition := p.expr()
+		query = &spec.Project{At: at, Input: &spec.Filter{At: condition.Span(), Input: input, Condition: condition}, Exprs: exprs}
 	case p.at("HAVING"):
 		query = &spec.Aggregate{At: at, Input: input, Exprs: exprs}
 	default:
@@ -210,6 +222,11 @@ func (p *parser) selectQuery(input spec.Relation) spec.Relation {
 		query = &spec.Distinct{At: at, Input: query}
 	}
 	return hinted(query)
+}
+
+// quantifier reads the DISTINCT or ALL of a select list, and reports whether it is the first.
+func (p *parser) quantifier() bool {
+	return p.atAny("DISTINCT", "ALL") && !endsItem(p.peek(1)) && p.next().key == "DISTINCT"
 }
 
 func (p *parser) selectItem() spec.Expr {

@@ -8,16 +8,34 @@ package spark
 
 import (
 	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner/spec"
 )
 
 // MaxDepth is how deeply expressions, queries and types may nest.
 const MaxDepth = 1000
 
-// Options are the settings that change how text is read.
-type Options struct {
+// Settings change how text is read. The zero value has Spark's defaults. A lasting view stores them.
+type Settings struct {
 	// DoubleQuotedIdentifiers makes "x" a name instead of a string.
-	DoubleQuotedIdentifiers bool
+	DoubleQuotedIdentifiers bool `json:"doubleQuotedIdentifiers,omitzero"`
+	// NoSortOrdinals and NoGroupOrdinals make a number in ORDER BY or GROUP BY a constant.
+	NoSortOrdinals  bool `json:"noSortOrdinals,omitzero"`
+	NoGroupOrdinals bool `json:"noGroupOrdinals,omitzero"`
+	// HavingAsWhere makes HAVING without GROUP BY a filter of the input.
+	HavingAsWhere bool `json:"havingAsWhere,omitzero"`
+	// EqualSetOperators keeps INTERSECT from binding more tightly than UNION and EXCEPT.
+	EqualSetOperators bool `json:"equalSetOperators,omitzero"`
+	// RecursionLevels is the limit of a recursive CTE that states none; 0 for the default.
+	RecursionLevels int `json:"recursionLevels,omitzero"`
+}
+
+// Options are all that a statement's meaning takes from outside its text.
+type Options struct {
+	Settings
+	Arguments []Argument
+	// Constant evaluates the argument of IDENTIFIER, and gives nil if it is no constant. Without it, only a literal will do.
+	Constant func(spec.Expr) (*vector.Vector, error)
 }
 
 // Parse reads one statement, which semicolons may follow.
@@ -57,6 +75,7 @@ func parse[T any](text string, options Options, rule func(*parser) T) (T, error)
 	if err != nil {
 		return none, err
 	}
+	p.spellIdentifiers()
 	result := rule(p)
 	if p.peek(0).kind != endToken {
 		p.unexpected("")

@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gosql/gosql/internal/sqlerr"
@@ -23,9 +24,17 @@ func (p *parser) statement() spec.Statement {
 	case "EXPLAIN":
 		return p.explain()
 	case "DESCRIBE", "DESC":
+		if p.peek(1).key == "FUNCTION" && !endsItem(p.peek(2)) {
+			return p.describeFunction()
+		}
 		return p.describe()
 	case "SHOW":
+		if p.peek(1).key == "FUNCTIONS" || p.peek(2).key == "FUNCTIONS" && slices.Contains([]string{"ALL", "USER", "SYSTEM"}, p.peek(1).key) {
+			return p.showFunctions()
+		}
 		return p.show()
+	case "EXECUTE":
+		return p.executeImmediate()
 	case "DECLARE":
 		return p.declare()
 	case "USE":
@@ -40,7 +49,7 @@ func (p *parser) statement() spec.Statement {
 		return p.cache()
 	case "ANALYZE", "CLEAR", "MSCK", "REFRESH", "REPAIR", "UNCACHE":
 		return p.refresh()
-	case "ADD", "EXECUTE", "LIST", "LOAD", "MERGE", "REPLACE", "DELETE", "START":
+	case "ADD", "LIST", "LOAD", "MERGE", "REPLACE", "DELETE", "START":
 		p.refuseCommand(start, 2)
 	case "BEGIN", "CALL", "COMMIT", "DFS", "EXPORT", "GRANT", "IMPORT", "LOCK", "REVOKE",
 		"ROLLBACK", "UNLOCK", "UPDATE":
@@ -82,6 +91,9 @@ func (p *parser) drop() spec.Statement {
 	if p.atAny("TEMPORARY", "TEMP") && (p.peek(1).key == "VARIABLE" || p.peek(1).key == "VAR") {
 		return p.dropVariable(start)
 	}
+	if p.at("FUNCTION") || p.atAny("TEMPORARY", "TEMP") && p.peek(1).key == "FUNCTION" {
+		return p.dropFunction(start)
+	}
 	drop := &spec.Drop{View: p.at("VIEW")}
 	if !p.acceptAny("VIEW", "TABLE") {
 		p.refuseObject(start)
@@ -96,7 +108,7 @@ func (p *parser) drop() spec.Statement {
 // refuseObject refuses CREATE or DROP of a kind of object that Spark knows.
 func (p *parser) refuseObject(start int) {
 	switch {
-	case p.atAny("FUNCTION", "INDEX", "ROLE", "MACRO", "PROCEDURE", "VARIABLE", "VAR", "FLOW"):
+	case p.atAny("INDEX", "ROLE", "MACRO", "PROCEDURE", "VARIABLE", "VAR", "FLOW"):
 		p.refuseCommand(start, 1)
 	case p.atAny("TEMPORARY", "TEMP", "MATERIALIZED", "STREAMING"):
 		p.refuseCommand(start, 2)
@@ -117,4 +129,3 @@ func (p *parser) explain() spec.Statement {
 	explain.At = p.since(start)
 	return explain
 }
-
