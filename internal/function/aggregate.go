@@ -43,7 +43,7 @@ func aggregates() []Aggregate {
 		},
 		sum, sum.tryVersion(), avg, avg.tryVersion(),
 		extremum("min", "The least value.", "1"), extremum("max", "The greatest value.", "2"),
-	}, pickingAggregates(), logicalAggregates(), statistics(), listingAggregates(), percentiles())
+	}, pickingAggregates(), logicalAggregates(), statistics(), listingAggregates(), percentiles(), summaries())
 }
 
 func (f Aggregate) tryVersion() Aggregate {
