@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gosql/gosql/internal/datetime"
+	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/storage/internal/cell"
@@ -23,8 +24,11 @@ type parser struct {
 	least   int // of them, the others being spare
 	// inferring spares records of another width than the schema's, as in Spark.
 	inferring bool
+	inferred  vector.Vector
 	strings   []textfile.Strings
 	number    []byte
+	spans     []textfile.Span
+	left      []int32
 }
 
 func (t *table) newParser() *parser {
@@ -83,9 +87,8 @@ func (p *parser) Convert(w *textfile.Window, out *vector.Vector, column int, row
 		return
 	}
 	fields := p.fields[column-vector.Bit(0 <= p.corrupt && p.corrupt < column):]
-	verbatim := !p.trimLeft && !p.trimRight
 	if out.Layout == vector.Views {
-		strings := &p.strings[column]
+		strings, verbatim := &p.strings[column], !p.trimLeft && !p.trimRight
 		strings.Begin(w, out)
 		for i, row := range rows {
 			f := fields[int(row)*p.width]
@@ -100,18 +103,36 @@ func (p *parser) Convert(w *textfile.Window, out *vector.Vector, column int, row
 		strings.End(out)
 		return
 	}
-	for i, row := range rows {
-		f := fields[int(row)*p.width]
-		if verbatim && f.end < isEscaped && f.end > f.start && int(f.end-f.start) != len(p.null) && p.parse(out, i, p.lines[f.start:f.end]) {
-			continue
-		}
-		if text, ok := p.text(f); !ok || len(text) == 0 {
+	for _, i := range p.parsePlain(out, fields, rows) {
+		i, row := int(i), int(rows[i])
+		if text, ok := p.text(fields[row*p.width]); !ok || len(text) == 0 {
 			out.SetNull(i)
 		} else if !p.parse(out, i, text) && !p.parseUnusual(out, i, text) {
 			out.SetNull(i)
-			p.refuse(w, int(row), p.table.Columns[column], text)
+			p.refuse(w, row, p.table.Columns[column], text)
 		}
 	}
+}
+
+// parsePlain sets most values of a column, whose cell in the first record fields begins with, and returns the places in rows of the others.
+func (p *parser) parsePlain(out *vector.Vector, fields []field, rows []int32) []int32 {
+	if p.decimalComma && out.Type.Kind == types.KindDecimal {
+		return vector.AllRows(len(rows))
+	}
+	spans, width := memory.Resize(p.spans, len(rows)), p.width
+	for i, row := range rows {
+		f := fields[int(row)*width]
+		spans[i] = textfile.Span{Start: f.start, End: f.end & endBits}
+	}
+	if p.null != "" {
+		for i, span := range spans {
+			if string(p.lines[span.Start:span.End]) == p.null {
+				spans[i].End = span.Start
+			}
+		}
+	}
+	p.spans, p.left = spans, p.codec.ParsePlain(out, p.lines, spans, p.left[:0])
+	return p.left
 }
 
 func (p *parser) parse(out *vector.Vector, i int, text []byte) bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gosql/gosql/internal/datetime"
 	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/storage/format"
 	"github.com/gosql/gosql/storage/internal/cell"
 	"github.com/gosql/gosql/storage/internal/textfile"
@@ -94,18 +95,23 @@ func (t *table) inferTypes(ctx context.Context) (types.Schema, error) {
 
 func (p *parser) inferWindow(seen []types.Type, rows int) {
 	for column := range seen {
-		t := &seen[column]
-		for row := 0; row < rows && t.Kind != types.KindString; row++ {
-			text, ok := p.text(p.fields[row*p.width+column])
-			if !ok || len(text) == 0 {
-				continue
-			}
-			before := t.Kind
-			if p.codec.Infer(t, text); t.Kind == types.KindString && (before == types.KindNull || types.Type{Kind: before}.IsNumeric()) {
-				if _, special := p.specialFloat(text); special {
-					*t = types.Double
-				}
+		t, fields := &seen[column], p.fields[column:]
+		if t.Kind == types.KindString {
+			continue
+		}
+		doubtful := p.parsePlain(p.inferred.Reset(*t, rows), fields, vector.AllRows(rows))
+		for i := 0; i < len(doubtful) && t.Kind != types.KindString; i++ {
+			if text, ok := p.text(fields[int(doubtful[i])*p.width]); ok && len(text) > 0 {
+				p.infer(t, text)
 			}
 		}
+	}
+}
+
+func (p *parser) infer(t *types.Type, text []byte) {
+	if _, special := p.specialFloat(text); special {
+		*t = cell.Merge(*t, types.Double)
+	} else {
+		p.codec.Infer(t, text)
 	}
 }

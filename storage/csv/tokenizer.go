@@ -142,19 +142,23 @@ func (t *tokenizer) escapes(text []byte, at int) bool {
 	return (c == t.quote || c == t.escape && c != 0) && at+1 < len(text) && (text[at+1] == c || text[at+1] == t.quote)
 }
 
+func (t *tokenizer) unescape(start, end int) []byte {
+	t.decoded = t.decoded[:0]
+	for at := t.special(start); at < end; at = t.special(at + 1) {
+		if t.escapes(t.lines[:end], at) {
+			t.decoded, start, at = append(t.decoded, t.lines[start:at]...), at+1, at+1
+		}
+	}
+	t.decoded = append(t.decoded, t.lines[start:end]...)
+	return t.decoded
+}
+
 // text returns a cell's value, which is valid until the next call, or false for NULL.
 func (t *tokenizer) text(f field) ([]byte, bool) {
 	text := t.lines[f.start : f.end&endBits]
 	switch {
 	case f.end&isEscaped != 0:
-		t.decoded = t.decoded[:0]
-		for i := 0; i < len(text); i++ {
-			if t.escapes(text, i) {
-				i++
-			}
-			t.decoded = append(t.decoded, text[i])
-		}
-		text = t.decoded
+		text = t.unescape(int(f.start), int(f.end&endBits))
 	case f.end&isQuoted != 0 && len(text) == 0:
 		text = append(t.decoded[:0], t.empty...)
 	case f.end&isQuoted == 0:

@@ -1,7 +1,9 @@
 package csv
 
 import (
+	"cmp"
 	"io"
+	"slices"
 
 	"github.com/gosql/gosql/internal/datetime"
 	"github.com/gosql/gosql/internal/sqlerr"
@@ -53,48 +55,45 @@ func (e *encoding) NewWriter(file io.Writer) (_ format.Writer, err error) {
 		w.special[c] = c != 0
 		w.bare = w.bare && !(c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c == '.' || c == '-' || c == '+' || c == ':')
 	}
-	var head []byte
-	if o.header {
-		for i, column := range e.schema {
-			head = w.endCell(w.appendText(head, []byte(column.Name), i), i)
+	layout := textfile.Layout{Separator: o.separator, Err: func() error { return cmp.Or(w.err, w.codec.Err) }}
+	for i, column := range e.schema {
+		if layout.Cells = append(layout.Cells, w.cellsOf(i)); o.header {
+			layout.Head = w.endCell(w.appendText(layout.Head, []byte(column.Name), i))
 		}
 	}
-	return e.output.NewWriter(file, head, w.appendRows)
+	if layout.Head != nil {
+		layout.Head = append(layout.Head[:len(layout.Head)-len(o.separator)], e.output.LineEnd...)
+	}
+	return e.output.NewWriter(file, layout)
 }
 
-func (w *writer) endCell(dst []byte, column int) []byte {
-	switch {
-	case column == len(w.schema)-1:
-		return append(dst, w.output.LineEnd...)
-	case len(w.options.separator) == 1:
+func (w *writer) endCell(dst []byte) []byte {
+	if len(w.options.separator) == 1 {
 		return append(dst, w.options.separator[0])
 	}
 	return append(dst, w.options.separator...)
 }
 
-func (w *writer) appendRows(dst []byte, rows *vector.Batch) ([]byte, error) {
-	for row := range rows.Len {
-		for i, v := range rows.Columns {
-			switch null := v.Valid != nil && !v.Valid.Has(row); {
-			case null && len(rows.Columns) == 1 && w.options.null == "": // A blank line would be no row.
-				dst = w.appendQuoted(dst, nil)
-			case null:
-				dst = append(dst, w.options.null...)
-			case v.Layout == vector.Views:
-				dst = w.appendText(dst, v.Bytes(row), i)
-			case w.bare && v.Type.Kind <= types.KindTimestampNTZ:
-				dst = w.codec.AppendStyled(dst, v, row)
-			default:
-				w.scratch = w.codec.AppendStyled(w.scratch[:0], v, row)
-				dst = w.appendText(dst, w.scratch, i)
-			}
-			dst = w.endCell(dst, i)
+func (w *writer) cellsOf(column int) textfile.AppendCell {
+	t, null := w.schema[column].Type, []byte(w.options.null)
+	if len(w.schema) == 1 && len(null) == 0 { // A blank line would be no row.
+		null = w.appendQuoted(nil, nil)
+	}
+	isText, isBare := vector.LayoutOf(t) == vector.Views, w.bare && !t.IsInterval()
+	return func(dst []byte, v *vector.Vector, row int) []byte {
+		switch {
+		case !v.Valid.Allows(int32(row)):
+			dst = append(dst, null...)
+		case isText:
+			dst = w.appendText(dst, v.Bytes(row), column)
+		case isBare:
+			dst = w.codec.AppendStyled(dst, v, row)
+		default:
+			w.scratch = w.codec.AppendStyled(w.scratch[:0], v, row)
+			dst = w.appendText(dst, w.scratch, column)
 		}
+		return w.endCell(dst)
 	}
-	if w.err != nil {
-		return nil, w.err
-	}
-	return dst, w.codec.Err
 }
 
 func (w *writer) appendText(dst, text []byte, column int) []byte {
@@ -111,10 +110,8 @@ func (w *writer) appendText(dst, text []byte, column int) []byte {
 	if o.quoteAll || len(text) == 0 || column == 0 && (text[0] == o.comment || text[0] == '#' || text[0] <= ' ' || text[0] == 0xef) {
 		return w.appendQuoted(dst, text)
 	}
-	for _, c := range text {
-		if w.special[c] {
-			return w.appendQuoted(dst, text)
-		}
+	if textfile.MayHold(text, o.separator[0], o.quote, false) && slices.ContainsFunc(text, func(c byte) bool { return w.special[c] }) {
+		return w.appendQuoted(dst, text)
 	}
 	return append(dst, text...)
 }

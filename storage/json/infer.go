@@ -1,7 +1,6 @@
 package json
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -86,9 +85,33 @@ type inferrer struct {
 	root   guess
 	fields int
 	anyBad bool
+	values []textfile.Span
 }
 
 func (*inferrer) Convert(*textfile.Window, *vector.Vector, int, []int32) {}
+
+// lookAtRecord adds nothing of a broken record.
+func (n *inferrer) lookAtRecord(at int) int {
+	n.values = append(n.values[:0], make([]textfile.Span, len(n.root.names))...)
+	end, hasNewKeys := n.root.locate(&n.syntax, at, n.values)
+	if end < 0 {
+		return end
+	} else if hasNewKeys {
+		return n.look(&n.root, at, 0)
+	}
+	for place, value := range n.values {
+		g, first := n.root.children[place], n.lines[value.Start]
+		switch kind := g.scalar.Kind; {
+		case kind == types.KindString, value.End == 0:
+		case first-'0' <= 9 && (kind == types.KindDouble || kind == types.KindLong && value.End < isUnusual):
+		case first == '{' || first == '[':
+			n.look(g, int(value.Start), 1)
+		default:
+			g.addScalar(n.lines[value.Start : value.End&^isUnusual])
+		}
+	}
+	return end
+}
 
 // look adds the value at a place to a guess, and returns its end.
 func (n *inferrer) look(g *guess, at, depth int) int {
@@ -128,7 +151,7 @@ func (g *guess) addScalar(text []byte) {
 		t = &types.String
 	case g.scalar.Kind == types.KindDouble:
 		return
-	case bytes.ContainsAny(text, ".eEIN"):
+	case slices.ContainsFunc(text[1:], func(c byte) bool { return c-'0' > 9 }):
 		t = &types.Double
 	case len(text) > 18:
 		if whole, ok := cell.WholeType(text); !ok {
@@ -147,15 +170,7 @@ func (t *table) inferSchema(ctx context.Context) (types.Schema, error) {
 	var all []*inferrer
 	err := textfile.Each(len(t.Splits), func() func(int) error {
 		n := &inferrer{multiLine: t.options.multiLine, undo: func(int) {}}
-		n.object = func(at int) int {
-			// What a broken record has must not count, unless that ends the inference anyway.
-			if !t.policy.Fails() {
-				if end := n.value(at, 0); end < 0 {
-					return end
-				}
-			}
-			return n.look(&n.root, at, 0)
-		}
+		n.object = n.lookAtRecord
 		all = append(all, n)
 		scanner := t.NewScanner(ctx, t.policy, n)
 		return func(split int) error { return scanner.Each(split, func() { n.anyBad = n.anyBad || scanner.AnyBad() }) }

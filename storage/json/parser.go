@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 
 	"github.com/gosql/gosql/internal/datetime"
+	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/storage/internal/cell"
@@ -20,6 +21,8 @@ type parser struct {
 	codec   *cell.Codec
 	strings []textfile.Strings
 	scratch []byte
+	spans   []textfile.Span
+	left    []int32
 	wrong   []byte // the first part of the current value that does not fit its type
 }
 
@@ -51,18 +54,8 @@ func (t *table) newParser() *parser {
 func (p *parser) readObject(at int) int {
 	first := len(p.values)
 	p.values = append(p.values, make([]textfile.Span, len(p.columns))...)
-	at, more := p.first(at)
-	for more {
-		column, _, start := p.root.read(&p.syntax, at)
-		if start < 0 {
-			return start
-		}
-		if at = p.value(start, 1); column >= 0 {
-			p.values[first+column] = textfile.Span{Start: uint32(start), End: uint32(at)}
-		}
-		at, more = p.next(at, '{')
-	}
-	return at
+	end, _ := p.root.locate(&p.syntax, at, p.values[first:])
+	return end
 }
 
 func (p *parser) Convert(w *textfile.Window, out *vector.Vector, column int, rows []int32) {
@@ -74,8 +67,10 @@ func (p *parser) Convert(w *textfile.Window, out *vector.Vector, column int, row
 	if nested {
 		out.Blank()
 	}
-	for i, row := range rows {
+	for _, i := range p.parsePlain(out, column, rows) {
+		i, row := int(i), rows[i]
 		value := p.values[int(row)*len(p.columns)+column]
+		value.End &^= isUnusual
 		switch p.wrong = nil; {
 		case value.End == 0:
 			setNull(out, i)
@@ -90,15 +85,33 @@ func (p *parser) Convert(w *textfile.Window, out *vector.Vector, column int, row
 	}
 }
 
+// parsePlain sets most values of a column, and returns the places in rows of the others.
+func (p *parser) parsePlain(out *vector.Vector, column int, rows []int32) []int32 {
+	spans, width := memory.Resize(p.spans, len(rows)), len(p.columns)
+	for i, row := range rows {
+		spans[i] = p.values[int(row)*width+column]
+		spans[i].End &^= isUnusual
+	}
+	if out.Type.IsDatetime() { // No other value is a date without its ends.
+		for i, span := range spans {
+			if span.End-span.Start > 2 {
+				spans[i] = textfile.Span{Start: span.Start + 1, End: span.End - 1}
+			}
+		}
+	}
+	p.spans, p.left = spans, p.codec.ParsePlain(out, p.lines, spans, p.left[:0])
+	return p.left
+}
+
 func (p *parser) convertStrings(w *textfile.Window, out *vector.Vector, column int, rows []int32) {
 	strings := &p.strings[column]
 	strings.Begin(w, out)
 	for i, row := range rows {
 		value := p.values[int(row)*len(p.columns)+column]
-		switch text := p.lines[value.Start:value.End]; {
+		switch text := p.lines[value.Start : value.End&^isUnusual]; {
 		case len(text) == 0 || text[0] == 'n':
 			out.SetNull(i)
-		case isQuote(text[0]) && bytes.IndexByte(text, '\\') < 0:
+		case value.End < isUnusual && text[0] == '"':
 			strings.Set(i, value.Start+1, value.End-1)
 		default:
 			strings.Copy(i, p.asString(text))

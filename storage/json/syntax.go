@@ -2,15 +2,17 @@ package json
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/gosql/gosql/storage/internal/cell"
 )
 
 const (
 	maxDepth = 500
+	// slack is the spare capacity that lines need.
+	slack = cell.Slack
 
 	// What a scan returns in place of a position.
 	broken     = -1
@@ -37,18 +39,15 @@ func (s *syntax) space(at int) int {
 
 // text returns the end of the string whose quote is at a place, and whether it has escapes.
 func (s *syntax) text(at int) (end int, escaped bool) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	lines := s.lines[:len(s.lines)+8]
+	lines := s.lines[:len(s.lines)+slack]
 	quote := lines[at]
 	for at++; ; {
-		word := binary.LittleEndian.Uint64(lines[at:])
-		quotes, slashes := word^ones*uint64(quote), word^ones*'\\'
-		found := ((quotes-ones)&^quotes | (slashes-ones)&^slashes | (word-ones*' ')&^word) & highs
-		if found == 0 {
-			at += 8
-			continue
+		if quote == '"' {
+			at = stop(lines, at)
+		} else {
+			at = stopPortable(lines, at, quote)
 		}
-		switch at += bits.TrailingZeros64(found) / 8; {
+		switch {
 		case lines[at] == quote:
 			return at + 1, escaped
 		case lines[at] != '\\':
@@ -134,35 +133,36 @@ func (s *syntax) value(at, depth int) int {
 	return broken
 }
 
+// digits returns where some digits end, or broken if there are none.
+func (s *syntax) digits(start int) int {
+	for at := start; ; {
+		count := cell.DigitsAt(s.lines, at)
+		if at += count; at == start {
+			return broken
+		} else if count < 8 {
+			return at
+		}
+	}
+}
+
 func (s *syntax) number(at int) int {
 	lines := s.lines
-	digits := func() bool {
-		start := at
-		for lines[at]-'0' <= 9 {
-			at++
-		}
-		return at > start
-	}
 	if lines[at] == '-' {
 		at++
 	}
 	if lines[at] == '0' {
 		at++
 	} else {
-		digits()
+		at = s.digits(at)
 	}
 	if lines[at] == '.' {
-		if at++; !digits() {
-			return broken
-		}
+		at = s.digits(at + 1)
 	}
-	if lines[at]|0x20 == 'e' {
+	if at >= 0 && lines[at]|0x20 == 'e' {
 		if at++; lines[at] == '+' || lines[at] == '-' {
 			at++
 		}
-		if !digits() {
-			return broken
-		}
+		return s.digits(at)
 	}
 	return at
 }

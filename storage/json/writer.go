@@ -57,13 +57,17 @@ func (e *encoding) NewWriter(file io.Writer) (format.Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, labels := &writer{omitNulls: e.options.omitNulls, codec: codec}, labelsOf(e.schema)
-	return e.output.NewWriter(file, nil, func(dst []byte, rows *vector.Batch) ([]byte, error) {
-		for row := range rows.Len {
-			dst = append(w.appendObject(dst, labels, rows.Columns, row), e.output.LineEnd...)
-		}
-		return dst, codec.Err
-	})
+	w := &writer{omitNulls: e.options.omitNulls, codec: codec}
+	layout := textfile.Layout{Open: "{", Separator: ",", Close: "}", Err: func() error { return codec.Err }}
+	for _, label := range labelsOf(e.schema) {
+		layout.Cells = append(layout.Cells, func(dst []byte, v *vector.Vector, row int) []byte {
+			if w.omitNulls && isNull(v, row) {
+				return dst
+			}
+			return append(w.appendValue(append(dst, label.key...), label.within, v, row), ',')
+		})
+	}
+	return e.output.NewWriter(file, layout)
 }
 
 func isNull(v *vector.Vector, row int) bool {
@@ -126,11 +130,9 @@ func (w *writer) appendList(dst []byte, labels []label, v *vector.Vector, row in
 }
 
 func appendQuoted(dst, text []byte) []byte {
-	for _, c := range text {
-		if c-' ' >= 0x80-' ' || c == '"' || c == '\\' {
-			dst, _ = jsontext.AppendQuote(dst, text) // It only reports having replaced bytes that are no UTF-8.
-			return dst
-		}
+	if textfile.MayHold(text, '"', '\\', true) {
+		dst, _ = jsontext.AppendQuote(dst, text) // It only reports having replaced bytes that are no UTF-8.
+		return dst
 	}
 	return append(append(append(dst, '"'), text...), '"')
 }

@@ -110,13 +110,10 @@ func encode(schema types.Schema, options *format.Options) (format.Encoding, erro
 func (e encoding) Suffix() string { return e.output.Suffix(".txt") }
 
 func (e encoding) NewWriter(file io.Writer) (format.Writer, error) {
-	return e.output.NewWriter(file, nil, func(dst []byte, rows *vector.Batch) ([]byte, error) {
-		for row, lines := 0, rows.Columns[0]; row < rows.Len; row++ {
-			if !lines.IsNull(row) {
-				dst = append(dst, lines.Bytes(row)...)
-			}
-			dst = append(dst, e.output.LineEnd...)
+	return e.output.NewWriter(file, textfile.Layout{Cells: []textfile.AppendCell{func(dst []byte, lines *vector.Vector, row int) []byte {
+		if lines.IsNull(row) {
+			return dst
 		}
-		return dst, nil
-	})
+		return append(dst, lines.Bytes(row)...)
+	}}})
 }

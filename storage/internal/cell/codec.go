@@ -77,11 +77,18 @@ func (c *Codec) Append(dst []byte, v *vector.Vector, row int) []byte {
 	case types.KindBoolean:
 		return strconv.AppendBool(dst, v.Values[bool]()[row])
 	case types.KindDecimal:
+		if v.Layout == vector.Int64s {
+			return appendDecimal(dst, v.Values[int64]()[row], int(t.Scale))
+		}
 		return decimal.Append(dst, v.Decimal(row), int(t.Scale))
-	case types.KindFloat, types.KindDouble:
-		return javatext.AppendFloat(dst, v.Float(row), 8*v.Layout.Width())
+	case types.KindFloat:
+		return javatext.AppendFloat(dst, v.Float(row), 32)
+	case types.KindDouble:
+		return appendDouble(dst, v.Values[float64]()[row])
 	case types.KindDate:
-		return datetime.AppendDate(dst, int32(v.Int(row)))
+		return appendDate(dst, v.Values[int32]()[row])
+	case types.KindLong:
+		return appendInteger(dst, v.Values[int64]()[row])
 	case types.KindTimestamp:
 		return datetime.AppendTimestamp(dst, c.zone.Wall(v.Int(row)))
 	case types.KindTimestampNTZ:
@@ -89,7 +96,7 @@ func (c *Codec) Append(dst []byte, v *vector.Vector, row int) []byte {
 	case types.KindYearMonth, types.KindDayTime:
 		return datetime.AppendInterval(dst, v.Int(row), *t)
 	}
-	return strconv.AppendInt(dst, v.Int(row), 10)
+	return appendInteger(dst, v.Int(row))
 }
 
 // AppendStyled is Append, but writes dates and timestamps by their patterns, or else as ISO 8601.
@@ -126,36 +133,4 @@ func (c *Codec) appendPattern(dst []byte, p *datetime.Pattern, value int64, kind
 		return dst
 	}
 	return written
-}
-
-// appendISO writes milliseconds, as Spark does, and microseconds where Spark would lose them.
-func appendISO(dst []byte, wall int64) []byte {
-	days, micros := datetime.Split(wall)
-	dst = appendClock(append(datetime.AppendDate(dst, days), 'T'), micros/datetime.Second)
-	at, fraction := len(dst), micros%datetime.Second
-	dst = strconv.AppendInt(dst, datetime.Second+fraction, 10)
-	if dst[at] = '.'; fraction%1000 == 0 {
-		return dst[:len(dst)-3]
-	}
-	return dst
-}
-
-func appendOffset(dst []byte, seconds int64) []byte {
-	switch {
-	case seconds == 0:
-		return append(dst, 'Z')
-	case seconds < 0:
-		dst = appendClock(append(dst, '-'), -seconds)
-	default:
-		dst = appendClock(append(dst, '+'), seconds)
-	}
-	if seconds%60 == 0 {
-		return dst[:len(dst)-len(":00")]
-	}
-	return dst
-}
-
-func appendClock(dst []byte, seconds int64) []byte {
-	h, m, s := byte(seconds/3600), byte(seconds/60%60), byte(seconds%60)
-	return append(dst, '0'+h/10, '0'+h%10, ':', '0'+m/10, '0'+m%10, ':', '0'+s/10, '0'+s%10)
 }

@@ -8,20 +8,7 @@ import (
 
 // Infer makes t, the type of the texts so far, the narrowest that also holds one more.
 func (c *Codec) Infer(t *types.Type, text []byte) {
-	var fits bool
-	switch t.Kind {
-	case types.KindString:
-		fits = true
-	case types.KindDouble:
-		_, fits = Double(text)
-	case types.KindInt, types.KindLong:
-		n, ok := Integer(text)
-		fits = ok && (t.Kind == types.KindLong || n == int64(int32(n)))
-	case types.KindDate:
-		_, fits = isoDate(text)
-		fits = fits && c.date == nil
-	}
-	if !fits {
+	if t.Kind != types.KindString {
 		*t = Merge(*t, c.typeOf(text))
 	}
 }

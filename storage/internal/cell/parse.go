@@ -65,48 +65,12 @@ func setInteger[T vector.Integer](values []T, row int, text []byte) bool {
 
 // Integer reads digits, which may have a sign.
 func Integer(text []byte) (int64, bool) {
-	if len(text) > decimal.NarrowDigits {
-		n, err := strconv.ParseInt(view(text), 10, 64)
-		return n, err == nil
-	}
-	n, scale, ok := shortNumber(text)
-	return n, ok && scale < 0
-}
-
-// shortNumber reads digits with perhaps a sign and a point. The scale is -1 without a point.
-func shortNumber(text []byte) (n int64, scale int, ok bool) {
-	if len(text) == 0 || len(text) > decimal.NarrowDigits {
-		return 0, 0, false
-	}
-	sign := int64(1)
-	switch text[0] {
-	case '-':
-		sign, text = -1, text[1:]
-	case '+':
-		text = text[1:]
-	}
-	scale = -1
-	for i, c := range text {
-		switch {
-		case c-'0' <= 9:
-			n = 10*n + int64(c-'0')
-		case c == '.' && scale < 0 && len(text) > 1:
-			scale = len(text) - 1 - i
-		default:
-			return 0, 0, false
-		}
-	}
-	return sign * n, scale, len(text) > 0
+	n, err := strconv.ParseInt(view(text), 10, 64)
+	return n, err == nil
 }
 
 // Double reads a number in decimal notation, NaN or an infinity.
-func Double(text []byte) (float64, bool) {
-	// Both operands are exact, so the quotient is rounded correctly.
-	if n, scale, ok := shortNumber(text); ok && n != 0 && n < 1<<53 && n > -1<<53 {
-		return float64(n) / math.Pow10(max(scale, 0)), true
-	}
-	return generalFloat(text, 64)
-}
+func Double(text []byte) (float64, bool) { return generalFloat(text, 64) }
 
 func generalFloat(text []byte, bits int) (float64, bool) {
 	text = Trim(text)
@@ -129,11 +93,6 @@ func generalFloat(text []byte, bits int) (float64, bool) {
 
 func setDecimal(v *vector.Vector, row int, text []byte) bool {
 	precision, scale := int(v.Type.Precision), int(v.Type.Scale)
-	if n, has, ok := shortNumber(text); ok && has <= scale && precision <= decimal.NarrowDigits {
-		missing := scale - max(has, 0)
-		v.Values[int64]()[row] = n * int64(decimal.Pow10(missing).Lo)
-		return max(n, -n) < int64(decimal.Pow10(precision-missing).Lo)
-	}
 	value, err := decimal.Parse(text, scale)
 	if err != nil || !value.Fits(precision) {
 		return false
@@ -174,28 +133,12 @@ func (c *Codec) Timestamp(text []byte, kind types.Kind) (int64, bool) {
 	return zone.Instant(wall), true
 }
 
-var daysBeforeMonth = [...]int32{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
-
-// isoDate reads exactly yyyy-MM-dd, from the year 1 on, at a fraction of a cast's cost.
+// isoDate reads exactly yyyy-MM-dd, at a fraction of a cast's cost.
 func isoDate(text []byte) (int32, bool) {
-	if len(text) != 10 || text[4] != '-' || text[7] != '-' {
+	if len(text) != int(dateLength) {
 		return 0, false
 	}
-	var largest byte
-	pair := func(at int) int32 {
-		tens, ones := text[at]-'0', text[at+1]-'0'
-		largest = max(largest, tens, ones)
-		return 10*int32(tens) + int32(ones)
-	}
-	year, month, day := 100*pair(0)+pair(2), pair(5), pair(8)
-	if largest > 9 || year == 0 || month < 1 || month > 12 || day < 1 {
-		return 0, false
-	}
-	leap := vector.Bit(year%4 == 0) & (vector.Bit(year%100 != 0) | vector.Bit(year%400 == 0))
-	start, end := daysBeforeMonth[month-1]+int32(leap&vector.Bit(month > 2)), daysBeforeMonth[month]+int32(leap&vector.Bit(month > 1))
-	const daysBeforeEpoch = 719_162
-	past := year - 1
-	return 365*past + past/4 - past/100 + past/400 + start + day - 1 - daysBeforeEpoch, start+day <= end
+	return plainDate(text, 0)
 }
 
 // Trim drops white space and control characters from both ends, as Java does.

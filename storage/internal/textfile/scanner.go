@@ -8,6 +8,7 @@ import (
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/storage/format"
+	"github.com/gosql/gosql/storage/internal/cell"
 )
 
 // Mode says what becomes of a bad record.
@@ -50,7 +51,7 @@ func (p Policy) CorruptColumn(schema types.Schema) int {
 func (p Policy) Fails() bool { return p.Mode == Strict || p.Mode == FailFast }
 
 // Span is a range of a Window's text.
-type Span struct{ Start, End uint32 }
+type Span = cell.Span
 
 // Window is the records that a parser has found in a reader's Lines.
 type Window struct {

@@ -28,9 +28,9 @@ func (o Output) Suffix(plain string) string {
 	return plain + map[string]string{"gzip": ".gz", "zstd": ".zst", "deflate": ".deflate"}[o.Compression]
 }
 
-// NewWriter returns a writer of a head and then what appendRows makes of each batch.
-func (o Output) NewWriter(file io.Writer, head []byte, appendRows func([]byte, *vector.Batch) ([]byte, error)) (_ format.Writer, err error) {
-	w := &writer{file: file, text: head, appendRows: appendRows}
+// NewWriter returns a writer of lines.
+func (o Output) NewWriter(file io.Writer, layout Layout) (_ format.Writer, err error) {
+	w := &writer{Layout: layout, file: file, text: layout.Head, lineEnd: layout.Close + o.LineEnd, columns: make([]cells, len(layout.Cells))}
 	switch o.Compression {
 	case "gzip":
 		w.compressor = gzip.NewWriter(file)
@@ -46,20 +46,33 @@ func (o Output) NewWriter(file io.Writer, head []byte, appendRows func([]byte, *
 }
 
 type writer struct {
+	Layout
 	file       io.Writer
 	compressor io.WriteCloser
+	lineEnd    string
+	columns    []cells
 	text       []byte
-	appendRows func([]byte, *vector.Batch) ([]byte, error)
-	flattener  vector.Flattener
 }
 
-func (w *writer) Write(rows *vector.Batch) (err error) {
-	flat := &vector.Batch{Len: rows.Len, Columns: w.flattener.Flatten(rows.Columns)}
-	if w.text, err = w.appendRows(w.text, flat); err == nil && len(w.text) >= fullBlock {
-		_, err = w.file.Write(w.text)
-		w.text = w.text[:0]
+func (w *writer) Write(rows *vector.Batch) error {
+	for first := 0; first < rows.Len; first += chunkRows {
+		n := min(chunkRows, rows.Len-first)
+		for i, column := range rows.Columns {
+			if err := w.columns[i].fill(w.Cells[i], column, first, n); err != nil {
+				return err
+			}
+		}
+		if w.text = w.appendLines(w.text, w.columns, n, w.lineEnd); len(w.text) >= fullBlock {
+			if _, err := w.file.Write(w.text); err != nil {
+				return err
+			}
+			w.text = w.text[:0]
+		}
 	}
-	return err
+	if w.Err == nil {
+		return nil
+	}
+	return w.Err()
 }
 
 func (w *writer) Finish() error {

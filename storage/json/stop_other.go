@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package json
+
+func stop(lines []byte, at int) int { return stopPortable(lines, at, '"') }
