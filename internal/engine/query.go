@@ -40,7 +40,10 @@ func (e *Engine) analyze(ctx context.Context, relation spec.Relation, names anal
 
 func (e *Engine) env() function.Env {
 	s := e.settings.Load()
-	return function.Env{ANSI: s.ansi, TimeZone: s.timeZone, Now: time.Now().UnixMicro()}
+	env, database := s.functions, e.catalog.Current()
+	env.ANSI, env.TimeZone, env.Now, env.Database = s.ansi, s.timeZone, time.Now().UnixMicro(), database[len(database)-1]
+	env.KeepDecimalScale, env.UnbrokenBase64, env.LastKeyWins = !s.precisionLoss, !s.chunkBase64, strings.EqualFold(s.mapKeyPolicy, "last_win")
+	return env
 }
 
 // Schema returns the query's columns.

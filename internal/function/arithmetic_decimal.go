@@ -26,7 +26,17 @@ func (s Site) asDecimals() {
 }
 
 // decimalResult gives up digits after the point, down to six, to keep those before it.
-func decimalResult(whole, scale int) types.Type {
+func (c *Call) decimalResult(whole, scale int) types.Type {
+	if c.Env.KeepDecimalScale {
+		if c.Name == "/" {
+			whole, scale = min(whole, types.MaxPrecision), min(scale, types.MaxPrecision)
+			if excess := whole + scale - types.MaxPrecision; excess > 0 {
+				scale -= excess/2 + 1
+				whole = types.MaxPrecision - scale
+			}
+		}
+		return types.Decimal(min(whole+scale, types.MaxPrecision), min(scale, types.MaxPrecision))
+	}
 	if whole+scale > types.MaxPrecision {
 		return types.Decimal(types.MaxPrecision, max(types.MaxPrecision-whole, min(scale, 6)))
 	}
@@ -40,7 +50,7 @@ func resolveDecimal(s Site) {
 	switch s.Name {
 	case "+", "-":
 		whole := max(a.WholeDigits(), b.WholeDigits()) + 1
-		s.Result = decimalResult(whole, scale)
+		s.Result = s.decimalResult(whole, scale)
 		// Operands of the result's scale add as plain integers.
 		for i, t := range s.Args {
 			if int(s.Result.Scale) == scale && t.WholeDigits()+scale <= types.MaxPrecision {
@@ -48,11 +58,11 @@ func resolveDecimal(s Site) {
 			}
 		}
 	case "*":
-		s.Result = decimalResult(a.WholeDigits()+b.WholeDigits()+1, int(a.Scale+b.Scale))
+		s.Result = s.decimalResult(a.WholeDigits()+b.WholeDigits()+1, int(a.Scale+b.Scale))
 	case "/":
-		s.Result = decimalResult(a.WholeDigits()+int(b.Scale), max(6, int(a.Scale+b.Precision)+1))
+		s.Result = s.decimalResult(a.WholeDigits()+int(b.Scale), max(6, int(a.Scale+b.Precision)+1))
 	case "%", "pmod":
-		s.Result = decimalResult(min(a.WholeDigits(), b.WholeDigits()), scale)
+		s.Result = s.decimalResult(min(a.WholeDigits(), b.WholeDigits()), scale)
 	case "div":
 		s.Result = types.Long
 	}

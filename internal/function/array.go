@@ -263,7 +263,7 @@ func insertElement(l *lists) {
 	case at > 0:
 		at--
 	default:
-		at += int64(list.Len) + 1
+		at += int64(list.Len) + int64(vector.Bit(!l.Env.InsertBeforeIndex))
 	}
 	before := int32(min(max(at, 0), int64(list.Len)))
 	l.pickSpan(vector.Span{Start: list.Start, Len: before})

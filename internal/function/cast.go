@@ -43,6 +43,10 @@ func castKernel(c *Call) (Kernel, error) {
 	switch {
 	case from.Kind == types.KindNull:
 		return allNull, nil
+	case from.Opaque == types.OpaqueVariant:
+		return castFromVariant(c)
+	case to.Opaque == types.OpaqueVariant:
+		return castToVariant(c, false)
 	case from.Equal(to) || vector.LayoutOf(from) == vector.Views && vector.LayoutOf(to) == vector.Views:
 		return copyFirst, nil
 	case to.Kind == types.KindString:
@@ -94,7 +98,11 @@ func castKernel(c *Call) (Kernel, error) {
 			return binary.BigEndian.AppendUint64(dst, uint64(c.int(0)))[8-c.args[0].Layout.Width():]
 		})(Site{Call: c})
 	}
-	return nil, sqlerr.New("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION", "Cannot cast %q to %q.", from.SQL(), to.SQL())
+	return nil, errCast(from, to)
+}
+
+func errCast(from, to types.Type) error {
+	return sqlerr.New("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION", "Cannot cast %q to %q.", from.SQL(), to.SQL())
 }
 
 // converter casts the vectors that a kernel makes or needs in a second type.
@@ -115,6 +123,15 @@ func (c *converter) convert(v *vector.Vector) (*vector.Vector, error) {
 	c.out.Reset(c.to, v.Len).AddNulls(v.Valid)
 	c.out.Blank()
 	return &c.out, c.kernel(&c.out, c.in[:])
+}
+
+// converted casts one vector.
+func (c *Call) converted(v *vector.Vector, to types.Type) (*vector.Vector, error) {
+	once, err := c.converter(v.Type, to)
+	if err != nil {
+		return nil, err
+	}
+	return once.convert(v)
 }
 
 // castNested casts the fields of a struct, or the elements of an array or a map.

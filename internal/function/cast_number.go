@@ -163,12 +163,8 @@ func (c *Call) castFloat(out, source *vector.Vector, row int) error {
 
 // floatToDecimal rounds the shortest text of f, as Spark does, rather than its exact value.
 func floatToDecimal(f float64, scale int) (decimal.Int128, bool) {
-	if 0 <= scale && scale <= decimal.NarrowDigits {
-		// Away from a tie, the text and the exact value round alike.
-		scaled := f * math.Pow10(scale)
-		if rounded := math.Round(scaled); math.Abs(scaled) < 1e12 && math.Abs(scaled-rounded) < 0.499 {
-			return decimal.FromInt64(int64(rounded)), true
-		}
+	if n, ok := roundClearly(f, scale); ok {
+		return decimal.FromInt64(n), true
 	}
 	var buffer [32]byte
 	value, err := decimal.Parse(strconv.AppendFloat(buffer[:0], f, 'e', -1, 64), scale)

@@ -107,6 +107,15 @@ func appendLowerASCII(dst, text []byte) []byte {
 	return dst
 }
 
+func toUpperASCII(text []byte) []byte {
+	for i, c := range text {
+		text[i] = c &^ (byte(vector.Bit(c-'a' < 26)) << 5)
+	}
+	return text
+}
+
+func trimSpaces(text []byte) []byte { return bytes.Trim(text, " ") }
+
 func parseInteger(text []byte, dropFraction bool) (int64, bool) {
 	if n, ok := parseDigits(text); ok {
 		return n, true

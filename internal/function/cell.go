@@ -124,6 +124,28 @@ func appendList(lists *vector.Vector, row int, build func(elements *vector.Vecto
 
 func appendText(texts *vector.Vector, text []byte) { texts.SetBytes(texts.Grow(1), text) }
 
+// growBlank adds a row to a vector and its fields, that is safe to read if it is left unset.
+func growBlank(v *vector.Vector) (row int) {
+	row = v.Grow(1)
+	if clear(v.Data[row*v.Layout.Width():]); v.Layout == vector.Structs {
+		for _, child := range v.Children {
+			growBlank(child)
+		}
+	}
+	return row
+}
+
+// blanked is for a kernel that may leave parts of a nested result unset.
+func blanked(makeKernel kernelMaker) kernelMaker {
+	return func(s Site) (Kernel, error) {
+		kernel, err := makeKernel(s)
+		return func(out *vector.Vector, args []*vector.Vector) error {
+			out.Blank()
+			return kernel(out, args)
+		}, err
+	}
+}
+
 // perKernel is for a function with state: setup runs once for each kernel.
 func perKernel(setup func(Site) kernelMaker) kernelMaker {
 	return func(s Site) (Kernel, error) { return setup(s)(s) }

@@ -39,6 +39,11 @@ func conditionals() []Scalar {
 			return resolveCase(s)
 		}),
 		lazy("coalesce", "The first argument that is not NULL.", Example{"coalesce(NULL, 1, 2)", "1"}, resolveAlike(1), "nvl", "ifnull"),
+		fallible("nullif", "The first argument, or NULL if it equals the second.", Example{"nullif(5, 5.0)", "NULL"}, resolveNullIf, nullIfKernel).seeingNulls(),
+		rewritten("nullifzero", "A number, or NULL if it is 0.", Example{"nullifzero(0.0)", "NULL"}),
+		rewritten("zeroifnull", "A number, or 0 if it is NULL.", Example{"zeroifnull(NULL)", "0"}),
+		rewritten("nvl2", "The second argument if the first is not NULL, and otherwise the third.", Example{"nvl2(NULL, 'a', 'b')", "b"}),
+		rewritten("nanvl", "The first argument, or the second if that is NaN.", Example{"nanvl(sqrt(-1), 0)", "0.0"}),
 		extreme("greatest", "The greatest argument, ignoring NULLs.", "2", 1),
 		extreme("least", "The least argument, ignoring NULLs.", "1", -1),
 	}
@@ -93,4 +98,34 @@ func pick(choose func(args []*vector.Vector, row int) *vector.Vector) Kernel {
 		}
 		return nil
 	}
+}
+
+// resolveNullIf leaves the first argument as it is. The kernel casts it to compare it.
+func resolveNullIf(s Site) error {
+	if err := s.arity(2, 2); err != nil {
+		return err
+	}
+	first := s.Args[0]
+	err := resolveComparison(s)
+	s.Args[0], s.Result = first, first
+	return err
+}
+
+func nullIfKernel(s Site) (Kernel, error) {
+	first, err := s.converter(s.Args[0], s.Args[1])
+	var equal vector.Vector
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		compared, err := first.convert(args[0])
+		if err != nil {
+			return err
+		}
+		_ = relation{}.kernel(equal.Reset(types.Boolean, out.Len), []*vector.Vector{compared, args[1]}) // A comparison never fails.
+		out.Gather(args[0], vector.AllRows(out.Len))
+		for row, same := range equal.Values[bool]() {
+			if same && compared.Valid.Allows(int32(row)) && args[1].Valid.Allows(int32(row)) {
+				out.SetNull(row)
+			}
+		}
+		return nil
+	}, err
 }

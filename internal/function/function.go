@@ -20,6 +20,17 @@ type Env struct {
 	ANSI     bool
 	TimeZone string // the session's; empty for UTC
 	Now      int64  // when the statement began, in microseconds since the epoch
+	Database string // the session's; empty for the default one
+
+	// Each of these departs from Spark's default.
+	KeepDecimalScale  bool // arithmetic gives up digits before the point, not after it
+	LastKeyWins       bool // a map takes a repeated key's last value
+	ConcatAsString    bool // concat of binary values gives a string
+	EltAsString       bool // likewise for elt
+	InsertBeforeIndex bool // array_insert puts an element before the one at a negative position
+	JavaCharsets      bool // encode and decode take any character set
+	ReplaceBadCoding  bool // encode and decode replace what they cannot convert
+	UnbrokenBase64    bool // base64 writes one line
 }
 
 // Call is one use of a function. It is plain data: a kernel is made from it wherever a task runs.
@@ -98,8 +109,9 @@ type registry struct {
 
 var builtins = sync.OnceValue(func() registry {
 	r := registry{scalars: map[string]*Scalar{}, aggregates: map[string]*Aggregate{}}
-	for _, f := range slices.Concat(arithmetic(), comparisons(), conditionals(), casts(), mathematics(), texts(), patterns(), dates(), dateParts(), dateConstructors(), dateTexts(),
-		textEdits(), textMeasures(), regularExpressions(), arrays(), mapFunctions(), collections()) {
+	for _, f := range slices.Concat(sortMaps(), arithmetic(), comparisons(), conditionals(), casts(), mathematics(), texts(), patterns(), dates(), dateParts(), dateConstructors(), dateTexts(),
+		textEdits(), textMeasures(), regularExpressions(), arrays(), mapFunctions(), collections(), roundings(), bitwise(), hashes(), ciphers(), binaryEncodings(),
+		charsets(), urlFunctions(), randomFunctions(), sessionFunctions(), numberTexts(), jsonFunctions(), csvFunctions(), variantFunctions()) {
 		for _, name := range append(f.Aliases, f.Name) {
 			r.scalars[name] = &f
 		}

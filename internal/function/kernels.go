@@ -92,3 +92,14 @@ func setFloat(out *vector.Vector, row int, f float64) {
 		out.Values[float64]()[row] = f
 	}
 }
+
+// mapPairs is mapValues for two arguments.
+func mapPairs[A, R vector.Value](f func(a, b A) R) Kernel {
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		results, second := out.Values[R](), args[1].Values[A]()
+		for i, value := range args[0].Values[A]() {
+			results[i] = f(value, second[i])
+		}
+		return nil
+	}
+}

@@ -3,6 +3,7 @@ package function
 import (
 	"cmp"
 
+	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -118,28 +119,59 @@ func mapFromArrays(Site) kernelMaker {
 	})
 }
 
-// withKeyCheck fails if a kernel makes a map with a NULL or a repeated key.
+// withKeyCheck fails if a kernel makes a map with a NULL key or, unless the last one wins, a repeated key.
 func withKeyCheck(makeKernel kernelMaker) kernelMaker {
 	return func(s Site) (Kernel, error) {
 		kernel, err := makeKernel(s)
-		var seen rowSet
+		var check keyCheck
 		return func(out *vector.Vector, args []*vector.Vector) error {
 			if err := kernel(out, args); err != nil {
 				return err
 			}
-			keys := out.Children[0].Children[0]
-			seen.over(keys)
-			for _, span := range out.Values[vector.Span]() {
-				seen.reset(span.Len)
-				for at := span.Start; at < span.Start+span.Len; at++ {
-					if keys.IsNull(int(at)) {
-						return sqlerr.New("NULL_MAP_KEY", "A map's key cannot be NULL.")
-					} else if !seen.add(at) {
-						return sqlerr.New("DUPLICATED_MAP_KEY", "The map has the key %s twice.", Printer{}.Append(nil, keys, int(at)))
-					}
-				}
-			}
-			return nil
+			return check.run(out, s.Env.LastKeyWins)
 		}, err
 	}
+}
+
+type keyCheck struct {
+	seen rowSet
+	// kept lists the rows of the keys that stay, and latest has for each the row of its value.
+	kept, latest []int32
+	entries      vector.Vector
+}
+
+func (k *keyCheck) run(maps *vector.Vector, lastWins bool) error {
+	entries, spans := maps.Children[0], maps.Values[vector.Span]()
+	keys := entries.Children[0]
+	k.seen.over(keys)
+	k.kept, k.latest = k.kept[:0], memory.Resize(k.latest, keys.Len)
+	for row, span := range spans {
+		k.seen.reset(span.Len)
+		start := len(k.kept)
+		for at := span.Start; at < span.Start+span.Len; at++ {
+			switch {
+			case keys.IsNull(int(at)):
+				return sqlerr.New("NULL_MAP_KEY", "A map's key cannot be NULL.")
+			case k.seen.add(at):
+				k.kept, k.latest[at] = append(k.kept, at), at
+			case lastWins:
+				k.latest[*k.seen.slot(at)-1] = at
+			default:
+				return sqlerr.New("DUPLICATED_MAP_KEY", "The map has the key %s twice. To keep the last value, set spark.sql.mapKeyDedupPolicy to LAST_WIN.", Printer{}.Append(nil, keys, int(at)))
+			}
+		}
+		if lastWins {
+			spans[row] = vector.Span{Start: int32(start), Len: int32(len(k.kept) - start)}
+		}
+	}
+	if lastWins {
+		k.entries.Reset(entries.Type, 0).Grow(len(k.kept))
+		appendRows(k.entries.Children[0], keys, k.kept)
+		for i, at := range k.kept {
+			k.kept[i] = k.latest[at]
+		}
+		appendRows(k.entries.Children[1], entries.Children[1], k.kept)
+		entries.Gather(&k.entries, vector.AllRows(k.entries.Len))
+	}
+	return nil
 }

@@ -2,114 +2,198 @@ package function
 
 import (
 	"math"
+	"math/bits"
+	"strconv"
 
-	"github.com/gosql/gosql/internal/decimal"
-	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/function/javamath"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 )
 
 func mathematics() []Scalar {
+	unary := func(name, doc, argument, result string, f func(float64) float64) Scalar {
+		return safe(name, doc, Example{name + "(" + argument + ")", result}, takes(types.Double, types.Double), always(mapValues(f)))
+	}
+	binary := func(name, doc, arguments, result string, f func(a, b float64) float64, aliases ...string) Scalar {
+		return safe(name, doc, Example{name + "(" + arguments + ")", result}, takes(types.Double, types.Double, types.Double), always(mapPairs(f)), aliases...)
+	}
+	logarithm := func(name, doc, argument, result string, bound float64, f func(float64) float64) Scalar {
+		return safe(name, doc+", or NULL where there is none.", Example{name + "(" + argument + ")", result}, takes(types.Double, types.Double), giving(func(c *cell) float64 {
+			if c.float(0) <= bound {
+				c.setNull()
+			}
+			return f(c.float(0))
+		}))
+	}
+	fixed := func(name, doc string, value float64) Scalar {
+		return safe(name, doc, Example{name + "()", strconv.FormatFloat(value, 'f', -1, 64)}, takes(types.Double),
+			repeated(func(Site) (*vector.Vector, error) { return vector.Of(types.Double, value), nil }))
+	}
 	return []Scalar{
-		{
-			Name: "round", Doc: "Rounds half away from zero, to a number of digits after the point: 0 if left out.",
-			Examples: []Example{{"round(2.555, 2)", "2.56"}, {"round(1250, -2)", "1300"}, {"round(2.675d, 2)", "2.68"}},
-			Resolve:  resolveRound, Kernel: roundKernel,
-		},
-		toWhole("floor", "Rounds down to a whole number.", "-2", decimal.Floor, math.Floor),
-		toWhole("ceil", "Rounds up to a whole number.", "-1", decimal.Ceiling, math.Ceil, "ceiling"),
-		{
-			Name: "sqrt", Doc: "The square root.", Examples: []Example{{"sqrt(9)", "3.0"}},
-			Resolve: takes(types.Double, types.Double), Kernel: always(mapValues(math.Sqrt)), Total: true,
-		},
+		fixed("pi", "A circle's circumference over its diameter.", math.Pi),
+		fixed("e", "The base of natural logarithms.", math.E),
+		unary("sqrt", "The square root.", "9", "3.0", math.Sqrt),
+		unary("cbrt", "The cube root.", "-8", "-2.0", math.Cbrt),
+		unary("exp", "e to a power.", "2", "7.38905609893065", javamath.Exp),
+		unary("expm1", "e to a power, minus 1.", "1e-20", "1.0E-20", math.Expm1),
+		binary("power", "A number to a power.", "2, 10", "1024.0", javamath.Pow, "pow"),
+		binary("hypot", "The length of the hypotenuse, given the other two sides.", "5, 12", "13.0", javamath.Hypot),
+		logarithm("ln", "The natural logarithm", "2", "0.6931471805599453", 0, javamath.Log),
+		logarithm("log10", "The logarithm to base 10", "1000", "3.0", 0, javamath.Log10),
+		logarithm("log2", "The logarithm to base 2", "32", "5.0", 0, func(x float64) float64 { return javamath.Log(x) / math.Ln2 }),
+		logarithm("log1p", "The natural logarithm of 1 plus a number", "1e-20", "1.0E-20", -1, math.Log1p),
+		safe("log", "The logarithm to a base, which comes first and is e if left out, or NULL where there is none.", Example{"log(3, 81)", "4.0"},
+			takesAtLeast(1, types.Double, types.Double, types.Double), giving(logarithmToBase)),
+		unary("sin", "The sine of an angle in radians.", "1", "0.8414709848078965", javamath.Sin),
+		unary("cos", "The cosine of an angle in radians.", "1", "0.5403023058681398", javamath.Cos),
+		unary("tan", "The tangent of an angle in radians.", "1", "1.5574077246549023", javamath.Tan),
+		unary("cot", "1 over the tangent.", "2", "-0.45765755436028577", func(x float64) float64 { return 1 / javamath.Tan(x) }),
+		unary("sec", "1 over the cosine.", "pi()", "-1.0", func(x float64) float64 { return 1 / javamath.Cos(x) }),
+		unary("csc", "1 over the sine.", "pi() / 2", "1.0", func(x float64) float64 { return 1 / javamath.Sin(x) }),
+		unary("asin", "The angle with a sine.", "1", "1.5707963267948966", javamath.Asin),
+		unary("acos", "The angle with a cosine.", "-1", "3.141592653589793", javamath.Acos),
+		unary("atan", "The angle with a tangent.", "1", "0.7853981633974483", javamath.Atan),
+		binary("atan2", "The angle of a point, given y and then x.", "0, -1", "3.141592653589793", func(y, x float64) float64 { return javamath.Atan2(y+0, x+0) }),
+		unary("sinh", "The hyperbolic sine.", "1", "1.1752011936438014", javamath.Sinh),
+		unary("cosh", "The hyperbolic cosine.", "1", "1.543080634815244", javamath.Cosh),
+		unary("tanh", "The hyperbolic tangent.", "1", "0.7615941559557649", javamath.Tanh),
+		unary("asinh", "The inverse of `sinh`.", "1", "0.8813735870195429", inverseSinh),
+		unary("acosh", "The inverse of `cosh`.", "2", "1.3169578969248166", func(x float64) float64 { return javamath.Log(x + math.Sqrt(float64(x*x)-1)) }),
+		unary("atanh", "The inverse of `tanh`.", "0.5", "0.5493061443340548", func(x float64) float64 { return 0.5 * (math.Log1p(x) - math.Log1p(-x)) }),
+		unary("degrees", "Turns radians into degrees.", "pi() / 2", "90.0", func(x float64) float64 { return x * (180 / math.Pi) }),
+		unary("radians", "Turns degrees into radians.", "90", "1.5707963267948966", func(x float64) float64 { return x * (math.Pi / 180) }),
+		unary("rint", "The nearest whole DOUBLE. A tie goes to the even one.", "2.5", "2.0", math.RoundToEven),
+		safe("signum", "-1, 0 or 1, as a number or an interval is negative, zero or positive.", Example{"signum(-7)", "-1.0"},
+			checked(1, 1, measures(1), gives(types.Double)), giving(func(c *cell) float64 {
+				if x := c.measure(0); x == 0 || math.IsNaN(x) {
+					return x
+				}
+				return math.Copysign(1, c.measure(0))
+			}), "sign"),
+		safe("isnan", "Whether a number is NaN. NULL is not.", Example{"isnan(sqrt(-1))", "true"}, takes(types.Boolean, types.Double),
+			giving(func(c *cell) bool { return !c.isNull(0) && math.IsNaN(c.float(0)) })).seeingNulls(),
+		safe("factorial", "The product of 1 through n, or NULL unless n is from 0 to 20.", Example{"factorial(6)", "720"}, takes(types.Long, types.Int), giving(factorial)),
+		safe("width_bucket", "Which of some equal buckets between two bounds holds a value, from 1. One more lies beyond each bound.", Example{"width_bucket(35, 0, 100, 10)", "4"},
+			checked(4, 4, measures(3), argument(3, types.Long), gives(types.Long)), giving(widthBucket)),
+		fallible("conv", "Rewrites a number of 64 bits from one base to another. It has a sign only if the second base is negative.", Example{"conv('ff', 16, 2)", "11111111"},
+			takes(types.String, types.String, types.Int, types.Int), givingText(convertBase)),
+		safe("bin", "The binary digits of a BIGINT.", Example{"bin(10)", "1010"}, takes(types.String, types.Long),
+			givingText(func(c *cell, dst []byte) []byte { return strconv.AppendUint(dst, uint64(c.int(0)), 2) })),
 	}
 }
 
-// roundingDigits returns round's second argument, kept where it still makes a difference.
-func (s Site) roundingDigits() (int, error) {
-	if len(s.Args) == 1 {
-		return 0, nil
-	}
-	digits := s.Constant(1)
-	if digits == nil {
-		return 0, s.mismatch("NON_FOLDABLE_INPUT", "the number of digits must be a constant")
-	}
-	if digits.IsNull(0) {
-		return 0, nil
-	}
-	if !digits.Type.IsIntegral() {
-		return 0, s.errArgument(1, `"INT"`)
-	}
-	return int(min(max(digits.Int(0), -400), 400)), nil
-}
-
-func resolveRound(s Site) error {
-	if err := s.arity(1, 2); err != nil {
-		return err
-	}
-	digits, err := s.roundingDigits()
-	if err == nil {
-		err = s.expectNumber(0)
-	}
-	if s.Result = s.Args[0]; s.Result.Kind == types.KindDecimal {
-		scale := min(max(digits, 0), int(s.Result.Scale))
-		s.Result = types.Decimal(min(max(s.Result.WholeDigits(), -digits)+1+scale, types.MaxPrecision), scale)
-	}
-	return err
-}
-
-func roundKernel(s Site) (Kernel, error) {
-	digits, err := s.roundingDigits()
-	return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
-		if s.Result.IsFloating() {
-			f := args[0].Float(row)
-			// A value with too many digits for a decimal has none left to round off.
-			if rounded, ok := floatToDecimal(f, digits); ok && digits >= 0 {
-				f = decimal.Float64(rounded, digits)
-			} else if ok {
-				f = decimal.Float64(rounded, 0) * math.Pow10(min(-digits, 308))
-			}
-			setFloat(out, row, f)
-			return nil
+// measures is the rule that the first arguments are all DOUBLE, or all intervals of one kind.
+func measures(count int) resolver {
+	return func(s Site) error {
+		wanted := types.Double
+		if s.Args[0].IsInterval() {
+			wanted = finestInterval(s.Args[0])
 		}
-		kept := min(digits, int(args[0].Type.Scale))
-		value, _ := decimal.Shift(exactValue(args[0], row), kept-int(args[0].Type.Scale), decimal.HalfUp)
-		value, ok := decimal.Shift(value, int(s.Result.Scale)-kept, decimal.HalfUp)
-		if s.Result.IsIntegral() {
-			return s.setChecked(out, row, value)
-		}
-		return s.setDecimal(out, row, value, ok)
-	}), err
-}
-
-func toWhole(name, doc, result string, rounding decimal.Rounding, round func(float64) float64, aliases ...string) Scalar {
-	return Scalar{
-		Name: name, Aliases: aliases, Doc: doc, Examples: []Example{{name + "(-1.5)", result}}, Total: true,
-		Resolve: func(s Site) error {
-			if len(s.Args) == 2 {
-				return sqlerr.Unsupported("`%s` with a number of digits", name)
-			}
-			if err := s.arity(1, 1); err != nil {
+		for i := range count {
+			if err := s.expect(i, wanted); err != nil {
 				return err
 			}
-			switch t := s.Args[0]; t.Kind {
-			case types.KindDecimal:
-				s.Result = types.Decimal(min(t.WholeDigits()+min(int(t.Scale), 1), types.MaxPrecision), 0)
-			case types.KindLong:
-				s.Result = t
-			default:
-				return takes(types.Long, types.Double)(s)
-			}
-			return nil
-		},
-		Kernel: always(eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
-			if args[0].Type.IsFloating() {
-				out.Values[int64]()[row], _ = saturate(round(args[0].Float(row)), 64)
-			} else {
-				whole, _ := decimal.Shift(exactValue(args[0], row), -int(args[0].Type.Scale), rounding)
-				out.SetDecimal(row, whole)
-			}
-			return nil
-		})),
+		}
+		return nil
 	}
 }
+
+// measure returns a DOUBLE, or the length of an interval.
+func (c *cell) measure(arg int) float64 {
+	if c.args[arg].Layout == vector.Float64s {
+		return c.float(arg)
+	}
+	return float64(c.int(arg))
+}
+
+func logarithmToBase(c *cell) float64 {
+	x := c.float(len(c.args) - 1)
+	if x <= 0 || c.float(0) <= 0 {
+		c.setNull()
+	}
+	if len(c.args) == 1 {
+		return javamath.Log(x)
+	}
+	return javamath.Log(x) / javamath.Log(c.float(0))
+}
+
+func inverseSinh(x float64) float64 {
+	if math.IsInf(x, -1) {
+		return x
+	}
+	return javamath.Log(x + math.Sqrt(float64(x*x)+1))
+}
+
+func factorial(c *cell) int64 {
+	n, product := c.int(0), int64(1)
+	if n < 0 || n > 20 {
+		c.setNull()
+		return 0
+	}
+	for i := range n {
+		product *= i + 1
+	}
+	return product
+}
+
+func widthBucket(c *cell) int64 {
+	value, from, to, count := c.measure(0), c.measure(1), c.measure(2), c.int(3)
+	if from > to {
+		value, from, to = -value, -from, -to
+	}
+	switch {
+	case count <= 0 || count == math.MaxInt64 || math.IsNaN(value) || from == to || !isFinite(from) || !isFinite(to):
+		c.setNull()
+		return 0
+	case value < from:
+		return 0
+	case value >= to:
+		return count + 1
+	}
+	bucket, _ := saturate(float64(count)*(value-from)/(to-from), 64)
+	return bucket + 1
+}
+
+// convertBase reads up to the first character that is no digit, as Hive does.
+func convertBase(c *cell, dst []byte) []byte {
+	text, from, to := trimSpaces(c.text(0)), uint64(c.int(1)), c.int(2)
+	if base := max(to, -to); len(text) == 0 || from < 2 || from > 36 || base < 2 || base > 36 {
+		c.setNull()
+		return dst
+	}
+	negative, value := text[0] == '-', uint64(0)
+	for _, b := range text[vector.Bit(negative):] {
+		digit := uint64(digitValue(b))
+		if digit >= from {
+			break
+		}
+		lost, product := bits.Mul64(value, from)
+		if value = product + digit; lost != 0 || value < product {
+			if value = math.MaxUint64; c.Env.ANSI {
+				c.reject("ARITHMETIC_OVERFLOW", "The number %q takes more than 64 bits.", text)
+			}
+			break
+		}
+	}
+	switch large := int64(value) < 0; {
+	case to > 0 && negative && large:
+		value = math.MaxUint64
+	case to > 0 && negative:
+		value = -value
+	case to < 0 && large:
+		dst, value = append(dst, '-'), -value
+	case to < 0 && negative:
+		dst = append(dst, '-')
+	}
+	return toUpperASCII(strconv.AppendUint(dst, value, int(max(to, -to))))
+}
+
+// digitValue returns what a digit or a letter counts in bases up to 36, and 36 for anything else.
+func digitValue(b byte) byte {
+	if b-'0' <= 9 {
+		return b - '0'
+	}
+	return min(b|0x20-'a', 26) + 10
+}
+
+func isFinite(f float64) bool { return math.Abs(f) <= math.MaxFloat64 }

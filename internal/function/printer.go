@@ -6,6 +6,7 @@ import (
 
 	"github.com/gosql/gosql/internal/datetime"
 	"github.com/gosql/gosql/internal/decimal"
+	"github.com/gosql/gosql/internal/function/variant"
 	"github.com/gosql/gosql/internal/javatext"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -92,7 +93,7 @@ func (p Printer) appendNested(dst []byte, v *vector.Vector, row int) []byte {
 	case types.OpaqueTime:
 		return datetime.AppendTime(dst, v.Children[0].Int(row))
 	case types.OpaqueVariant:
-		return append(dst, v.Children[0].Bytes(row)...)
+		return variant.Append(dst, v.Children[0].Bytes(row))
 	}
 	p.nested = true
 	brackets, comma, arrow := "{}", ", ", " -> "

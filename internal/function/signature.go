@@ -146,3 +146,28 @@ func (c *Call) zone() datetime.Zone {
 	zone, _ := datetime.LoadZone(c.Env.TimeZone)
 	return zone
 }
+
+// anyDecimal is the rule that casts argument i to a decimal type that suits it.
+func anyDecimal(i int) resolver {
+	return func(s Site) error {
+		switch t := s.Args[i]; t.Kind {
+		case types.KindFloat:
+			return s.expect(i, types.Decimal(14, 7))
+		case types.KindDouble:
+			return s.expect(i, types.Decimal(30, 15))
+		default:
+			if isExact(t) {
+				return s.expect(i, t.AsDecimal())
+			}
+		}
+		return s.expect(i, types.Decimal(38, 18))
+	}
+}
+
+func errConstantArgument(function, parameter string) error {
+	return sqlerr.New("NON_FOLDABLE_ARGUMENT", "The argument `%s` of `%s` must be a constant.", parameter, function)
+}
+
+func errSeed(function string) error {
+	return sqlerr.New("SEED_EXPRESSION_IS_UNFOLDABLE", "The seed of `%s` must be a constant.", function)
+}

@@ -57,7 +57,8 @@ func texts() []Scalar {
 func textsFrom(first int) resolver {
 	return func(s Site) error {
 		s.Result = types.String
-		if len(s.Args) > first && !slices.ContainsFunc(s.Args[first:], func(t types.Type) bool { return t.Kind != types.KindBinary }) {
+		asString := s.Name == "concat" && s.Env.ConcatAsString || s.Name == "elt" && s.Env.EltAsString
+		if len(s.Args) > first && !asString && !slices.ContainsFunc(s.Args[first:], func(t types.Type) bool { return t.Kind != types.KindBinary }) {
 			s.Result = types.Binary
 		}
 		return rest(first, s.Result)(s)

@@ -2,6 +2,7 @@ package types
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -24,6 +25,24 @@ func (t Type) String() string {
 // SQL returns the name that column names and errors use, such as "MAP<STRING, INT>".
 func (t Type) SQL() string {
 	return t.format(Type.SQL, strings.ToUpper, ", ", ": ")
+}
+
+// DDL is SQL with quotes around the names that need them, so that it can be read back.
+func (t Type) DDL() string {
+	t.Fields = slices.Clone(t.Fields)
+	for i := range t.Fields {
+		t.Fields[i].Name = QuoteIfNeeded(t.Fields[i].Name)
+	}
+	return t.format(Type.DDL, strings.ToUpper, ", ", ": ")
+}
+
+// QuoteIfNeeded puts a name in backticks unless it is a word that starts with no digit.
+func QuoteIfNeeded(name string) string {
+	isOther := func(r rune) bool { return r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z') }
+	if name != "" && name[0] > '9' && !strings.ContainsFunc(name, isOther) {
+		return name
+	}
+	return "`" + strings.ReplaceAll(name, "`", "``") + "`"
 }
 
 func (t Type) format(member func(Type) string, keyword func(string) string, comma, colon string) string {

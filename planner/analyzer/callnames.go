@@ -3,7 +3,9 @@ package analyzer
 import (
 	"strings"
 
+	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/planner/spec"
 )
 
 func isOperator(name string) bool {
@@ -95,4 +97,29 @@ var callForms = map[signature]string{
 	{"split", 2}:          "split(?, ?, -1)",
 	{"substr", 2}:         "substr(?, ?, 2147483647)",
 	{"substring", 2}:      "substring(?, ?, 2147483647)",
+}
+
+// resolvedForm is callForm for the calls whose names depend on their types or values.
+func (a *analyzer) resolvedForm(name string, written []spec.Expr, args []expr.Expr, result expr.Expr) string {
+	switch name {
+	case "assert_true":
+		if len(args) == 1 {
+			return "assert_true(?, " + a.assertion(written[0]) + ")"
+		}
+	case "lpad", "rpad":
+		if len(args) == 2 && result.Type().Kind == types.KindBinary {
+			return name + "(?, ?, X'00')"
+		}
+	case "from_json":
+		if result.Type().Kind == types.KindMap {
+			return "entries"
+		}
+	case "to_char", "to_varchar":
+		call, ok := result.(*expr.Call)
+		if !ok || name == "to_varchar" && args[0].Type().Kind == types.KindBinary {
+			return name + "(?" + strings.Repeat(", ?", len(result.Children())-min(len(result.Children()), 1)) + ")"
+		}
+		return call.Function.Name + "(?" + strings.Repeat(", ?", len(call.Args)-1) + ")"
+	}
+	return ""
 }

@@ -40,26 +40,8 @@ func isHigherOrder(call *spec.Call) bool {
 	return ok && (call.Name != "array_sort" || len(call.Args) > 1)
 }
 
-// loopBuilder writes one higher-order call as loops. The first error sticks, and NULLs stand in for what fails.
-type loopBuilder struct {
-	*resolver
-	written *spec.Call
-	err     error
-}
-
-func (b *loopBuilder) check(e expr.Expr, err error) expr.Expr {
-	if b.err == nil {
-		b.err = err
-	}
-	if b.err != nil {
-		return expr.Null(types.Null)
-	}
-	return e
-}
-
-func (b *loopBuilder) apply(name string, args ...expr.Expr) expr.Expr {
-	return b.check(b.build.Call(name, b.at(b.written), args...))
-}
+// loopBuilder writes one higher-order call as loops.
+type loopBuilder struct{ rewriter }
 
 func (b *loopBuilder) field(value expr.Expr, position int32) expr.Expr {
 	return b.apply("getfield", value, expr.Constant(types.Int, position))
@@ -140,7 +122,7 @@ func (r *resolver) higherOrderCall(call *spec.Call) (expr.Expr, error) {
 			return nil, sqlerr.New("DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "Argument %d of %s cannot be %q.", i+1, quote(call.Name), list.Type().SQL())
 		}
 	}
-	b := &loopBuilder{resolver: r, written: call}
+	b := &loopBuilder{rewriter{resolver: r, written: call}}
 	if shape.list == types.KindMap {
 		return b.check(b.onMaps(args), nil), b.err
 	}

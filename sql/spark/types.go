@@ -75,7 +75,9 @@ func (p *parser) dataType() types.Type {
 		return p.intervalType(start)
 	case "ARRAY", "MAP", "STRUCT":
 		return p.nestedType(name, start)
-	case "TIME", "VARIANT", "GEOMETRY", "GEOGRAPHY":
+	case "VARIANT":
+		return types.Variant
+	case "TIME", "GEOMETRY", "GEOGRAPHY":
 		p.fail(p.since(start), sqlerr.Unsupported("the type %s", name))
 	}
 	p.fail(p.since(start), sqlerr.New("UNSUPPORTED_DATATYPE", "Unsupported data type %q.", name))

@@ -45,15 +45,24 @@ type writer struct {
 	err     error
 }
 
-func (e *encoding) NewWriter(file io.Writer) (_ format.Writer, err error) {
+func (e *encoding) newCellWriter() (w *writer, err error) {
 	o := &e.options
-	w := &writer{encoding: e, bare: !o.quoteAll && o.comment == 0 && o.style == cell.Style{TimeZone: o.style.TimeZone}}
+	w = &writer{encoding: e, bare: !o.quoteAll && o.comment == 0 && o.style == cell.Style{TimeZone: o.style.TimeZone}}
 	if w.codec, err = o.style.Codec(datetime.Formatting); err != nil {
 		return nil, err
 	}
 	for _, c := range []byte{'\r', '\n', o.separator[0], o.quote} {
 		w.special[c] = c != 0
 		w.bare = w.bare && !(c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c == '.' || c == '-' || c == '+' || c == ':')
+	}
+	return w, nil
+}
+
+func (e *encoding) NewWriter(file io.Writer) (format.Writer, error) {
+	o := &e.options
+	w, err := e.newCellWriter()
+	if err != nil {
+		return nil, err
 	}
 	layout := textfile.Layout{Separator: o.separator, Err: func() error { return cmp.Or(w.err, w.codec.Err) }}
 	for i, column := range e.schema {

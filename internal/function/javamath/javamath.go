@@ -1,0 +1,39 @@
+// Package javamath computes elementary functions to the last bit as Spark does.
+//
+// Java's StrictMath is defined by the methods and coefficients of Sun's fdlibm, whose results
+// often differ from those of package math in the last digit, and that digit gets printed.
+// The conversions to float64 keep the compiler from fusing a product with a sum.
+package javamath
+
+import "math"
+
+// polynomial evaluates by Horner's rule. The constant term comes first.
+func polynomial(x float64, coefficients ...float64) float64 {
+	sum := coefficients[len(coefficients)-1]
+	for i := len(coefficients) - 2; i >= 0; i-- {
+		sum = coefficients[i] + float64(x*sum)
+	}
+	return sum
+}
+
+// highWord returns the upper half of a double, in which the methods state their thresholds.
+func highWord(x float64) int32 { return int32(math.Float64bits(x) >> 32) }
+
+func withHighWord(x float64, high int32) float64 {
+	return math.Float64frombits(uint64(uint32(high))<<32 | math.Float64bits(x)&math.MaxUint32)
+}
+
+// upper drops the lower half of a double, so that products of the rest are exact.
+func upper(x float64) float64 { return math.Float64frombits(math.Float64bits(x) &^ math.MaxUint32) }
+
+func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+// Hypot returns the root of the sum of two squares.
+func Hypot(x, y float64) float64 {
+	h := math.Hypot(x, y)
+	if !(1e-140 < h && h < 1e140) {
+		return h
+	}
+	excess := product(h, h).add(product(x, -x)).add(product(y, -y))
+	return h - excess.hi/(2*h)
+}
