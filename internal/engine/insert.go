@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -32,6 +33,9 @@ func (e *Engine) insert(ctx context.Context, insert *spec.Insert) error {
 		return err
 	}
 	if query, err = e.assign(query, t, static, insert); err != nil {
+		return err
+	}
+	if t, err = t.withOptions(insert.Options); err != nil {
 		return err
 	}
 	dynamic, err := e.isDynamic(t.Table.Options)
@@ -64,6 +68,20 @@ func (e *Engine) insert(ctx context.Context, insert *spec.Insert) error {
 		change.MakeFolders = []string{partition}
 		return err
 	})
+}
+
+// withOptions returns the table as one write sees it. The table's own options say how its files are read, so few may differ.
+func (t *table) withOptions(given map[string]string) (*table, error) {
+	stored, definition := *t.Table, *t.Definition
+	stored.Options, definition.Table = map[string]string{}, &stored
+	maps.Copy(stored.Options, t.Table.Options)
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if !slices.Contains([]string{"compression", "maxrecordsperfile", "partitionoverwritemode"}, name) && given[name] != stored.Options[name] {
+			return nil, sqlerr.New("INVALID_OPTIONS", "The option %s differs from that of %s, by which its files are read.", name, t.name)
+		}
+		stored.Options[name] = given[name]
+	}
+	return &table{name: t.name, Definition: &definition, folder: t.folder}, nil
 }
 
 func errConflict(name spec.Name, deed string) error {

@@ -109,7 +109,7 @@ func (e *Engine) saveTable(ctx context.Context, save *spec.Save) error {
 	if save.Format != "" && save.Format != old.Table.Format || save.PartitionBy != nil && !slices.EqualFunc(save.PartitionBy, old.folder.Partitions, isNamed) {
 		return sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE", "Cannot append to %s in another format, or with other partition columns, than it has.", name)
 	}
-	return e.insert(ctx, &spec.Insert{At: save.At, Table: name, Query: save.Query, ByName: true})
+	return e.insert(ctx, &spec.Insert{At: save.At, Table: name, Options: save.Options, Query: save.Query, ByName: true})
 }
 
 // replaceTable gives a table a new definition and new rows at once, in its old folder.

@@ -67,6 +67,7 @@ type Insert struct {
 	Table             Name
 	Columns           []string // the columns that Query fills, or nil for all of them
 	Partition         Partition
+	Options           map[string]string // for this write, by lower-case name
 	Query             Relation
 	Overwrite, ByName bool
 }

@@ -15,8 +15,12 @@ func (p *parser) insert(query func() spec.Relation) spec.Statement {
 	p.accept("TABLE")
 	insert.Table = p.name()
 	insert.At = p.since(start)
+	if p.at("WITH", "(") {
+		p.next()
+		insert.Options = p.options()
+	}
 	insert.Partition = p.partition()
-	for _, keys := range [][]string{{"WITH", "("}, {"IF", "NOT", "EXISTS"}, {"REPLACE", "WHERE"}} {
+	for _, keys := range [][]string{{"IF", "NOT", "EXISTS"}, {"REPLACE", "WHERE"}} {
 		p.refuseKeywords(keys...)
 	}
 	if insert.ByName = p.accept("BY", "NAME"); !insert.ByName && p.at("(") && !p.peek(0).opensQuery {
