@@ -5,6 +5,7 @@ import (
 
 	"github.com/gosql/gosql/internal/exec"
 	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner/plan"
 )
 
@@ -19,8 +20,21 @@ func (r *run) aggregate(n *plan.Aggregate, d demand, groups float64) (exec.Rows,
 	}
 	d = demand{columns: expr.ColumnsOf(plan.Exprs(n)...), filters: d.filters.through(n.Keys)}
 	return r.above(n.Input, d, func(input exec.Rows) (exec.Rows, error) {
+		if isInline(n.Input) && slices.ContainsFunc(n.Calls, func(call plan.Named) bool { return call.Column.Type().IsFloating() }) {
+			return r.query.AggregateInline(input, plan.Values(n.Keys), aggregations(plan.Values(n.Calls)), n.Output()), nil
+		}
 		return r.query.Aggregate(input, plan.Values(n.Keys), aggregations(plan.Values(n.Calls)), n.Output(), groups), nil
 	})
+}
+
+func isInline(n plan.Node) bool {
+	switch n := n.(type) {
+	case *plan.Project, *plan.Filter:
+		return isInline(n.Inputs()[0])
+	case *plan.Local:
+		return n.Rows.Len <= vector.BatchRows
+	}
+	return false
 }
 
 func aggregations(calls []expr.Expr) []*expr.Aggregation {

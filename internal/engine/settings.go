@@ -44,16 +44,18 @@ type setting struct {
 }
 
 var followed = map[string]setting{
-	"spark.sql.ansi.enabled":                              flag(true, func(s *settings) *bool { return &s.ansi }),
-	"spark.sql.ansi.doubleQuotedIdentifiers":              flag(false, func(s *settings) *bool { return &s.reading.DoubleQuotedIdentifiers }),
-	"spark.sql.orderByOrdinal":                            unlessFlag(func(s *settings) *bool { return &s.reading.NoSortOrdinals }),
-	"spark.sql.groupByOrdinal":                            unlessFlag(func(s *settings) *bool { return &s.reading.NoGroupOrdinals }),
-	"spark.sql.legacy.parser.havingWithoutGroupByAsWhere": flag(false, func(s *settings) *bool { return &s.reading.HavingAsWhere }),
-	"spark.sql.legacy.setopsPrecedence.enabled":           flag(false, func(s *settings) *bool { return &s.reading.EqualSetOperators }),
-	"spark.sql.cteRecursionLevelLimit":                    {func() string { return "100" }, (*settings).setRecursionLevels},
-	"spark.sql.variable.substitute":                       flag(true, func(s *settings) *bool { return &s.substitute }),
-	timeZoneKey:                                           {systemTimeZone, (*settings).setTimeZone},
-	DialectKey:                                            {func() string { return sql.DefaultDialect }, (*settings).setDialect},
+	"spark.sql.ansi.enabled":                                                            flag(true, func(s *settings) *bool { return &s.ansi }),
+	"spark.sql.ansi.doubleQuotedIdentifiers":                                            flag(false, func(s *settings) *bool { return &s.reading.DoubleQuotedIdentifiers }),
+	"spark.sql.orderByOrdinal":                                                          unlessFlag(func(s *settings) *bool { return &s.reading.NoSortOrdinals }),
+	"spark.sql.groupByOrdinal":                                                          unlessFlag(func(s *settings) *bool { return &s.reading.NoGroupOrdinals }),
+	"spark.sql.legacy.parser.havingWithoutGroupByAsWhere":                               flag(false, func(s *settings) *bool { return &s.reading.HavingAsWhere }),
+	"spark.sql.legacy.setopsPrecedence.enabled":                                         flag(false, func(s *settings) *bool { return &s.reading.EqualSetOperators }),
+	"spark.sql.legacy.consecutiveStringLiterals.enabled":                                flag(false, func(s *settings) *bool { return &s.reading.QuotesEndStrings }),
+	"spark.sql.optimizer.decorrelateExistsSubqueryLegacyIncorrectCountHandling.enabled": flag(false, func(s *settings) *bool { return &s.reading.NoEmptyGroups }),
+	"spark.sql.cteRecursionLevelLimit":                                                  {func() string { return "100" }, (*settings).setRecursionLevels},
+	"spark.sql.variable.substitute":                                                     flag(true, func(s *settings) *bool { return &s.substitute }),
+	timeZoneKey:                                                                         {systemTimeZone, (*settings).setTimeZone},
+	DialectKey:                                                                          {func() string { return sql.DefaultDialect }, (*settings).setDialect},
 
 	"spark.sql.decimalOperations.allowPrecisionLoss": flag(true, func(s *settings) *bool { return &s.precisionLoss }),
 	"spark.sql.chunkBase64String.enabled":            flag(true, func(s *settings) *bool { return &s.chunkBase64 }),

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
@@ -29,6 +30,14 @@ const (
 // Each task aggregates what it reads, and a shuffle by key brings the partial results together.
 func (q *Query) Aggregate(input Rows, keys []expr.Expr, calls []*expr.Aggregation, output []*expr.Column, estimatedGroups float64) Rows {
 	return q.rows(q.combine(input, newPartial(input, keys, calls), estimatedGroups), output)
+}
+
+// AggregateInline is Aggregate for one batch of rows that the plan holds. Spark cuts those into a slice
+// for each core and merges the slices' states, which decides the last digit of a floating-point result.
+func (q *Query) AggregateInline(input Rows, keys []expr.Expr, calls []*expr.Aggregation, output []*expr.Column) Rows {
+	partial := newPartial(input, keys, calls)
+	partial.slices = q.context.DefaultParallelism()
+	return q.rows(q.combine(input, partial, 1), output)
 }
 
 // AggregateSets is Aggregate for several lists of keys at once, all of which depend only on the given columns.
@@ -87,6 +96,7 @@ type partialAggregate struct {
 	inputs     []callInputs
 	merges     bool // the values after the keys are states instead
 	partitions int
+	slices     int // if set, each batch makes so many partial results
 }
 
 type callInputs struct {
@@ -117,6 +127,19 @@ type partialGroups struct {
 }
 
 func (p *partialGroups) write(partition int, batch *vector.Batch) error {
+	count := min(p.spec.slices, batch.Len)
+	if count <= 1 {
+		return p.add(partition, batch)
+	}
+	for i := range count {
+		if err := cmp.Or(p.add(partition, batch.Clone(vector.AllRows(batch.Len)[i*batch.Len/count:(i+1)*batch.Len/count])), p.drain()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *partialGroups) add(partition int, batch *vector.Batch) error {
 	p.values.Partition = partition
 	values, err := p.values.Eval(batch)
 	if err != nil {

@@ -236,6 +236,11 @@ func (c *Call) setTotal(out *vector.Vector, row int, sum decimal.Int128, count i
 		out.Values[float64]()[row] = decimal.Float64(sum, 0) / float64(count)
 		return nil
 	case c.Name == "avg" && ok:
+		if c.Result.IsInterval() { // Spark keeps the sum in the type of the interval.
+			if err := c.setChecked(out, row, sum); err != nil || out.IsNull(row) {
+				return err
+			}
+		}
 		sum, ok = decimal.Div(sum, decimal.FromInt64(count), int(c.Result.Scale-c.Args[0].Scale), decimal.HalfUp)
 	}
 	if c.Result.Kind == types.KindDecimal {

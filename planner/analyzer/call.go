@@ -32,6 +32,8 @@ func (r *resolver) call(call *spec.Call) (expr.Expr, error) {
 		return r.higherOrderCall(call)
 	case isWindowFunction(name):
 		return nil, errNoOver(name)
+	case isTimeWindow(name):
+		return r.column(&spec.Column{At: call.At, Name: spec.Name{name}})
 	case name == "input_file_name":
 		return r.inputFileName(call)
 	case !known:

@@ -17,6 +17,8 @@ func (a *analyzer) columnName(e spec.Expr) string {
 	case *spec.Call:
 		if _, ok := castFunctions[e.Name]; ok {
 			operand = only(e.Args)
+		} else if isTimeWindow(e.Name) {
+			return e.Name
 		}
 	}
 	if name, ok := a.ownName(operand); ok {

@@ -46,6 +46,14 @@ func (a aliases) named(name string) (positions []int) {
 
 // selectList resolves a Project or, given one, an Aggregate.
 func (f frame) selectList(from spec.Relation, exprs []spec.Expr, aggregate *spec.Aggregate) (*relation, error) {
+	var keys []spec.Expr
+	if aggregate != nil {
+		keys = aggregate.GroupBy
+	}
+	from, err := withTimeWindow(from, keys, exprs)
+	if err != nil {
+		return nil, err
+	}
 	input, err := f.relation(from)
 	if err != nil {
 		return nil, err

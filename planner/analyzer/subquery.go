@@ -25,6 +25,9 @@ func (r *resolver) subquery(subquery *spec.Subquery) (expr.Expr, error) {
 		return nil, err
 	}
 	r.labels[subquery] = strings.Join(correlated, ", ")
+	if subquery.NoEmptyGroups {
+		query.node = plan.Rewrite(query.node, withoutEmptyGroup)
+	}
 	columns := query.columns()
 	switch {
 	case subquery.Kind == spec.ExistsSubquery:
@@ -56,6 +59,13 @@ func (r *resolver) subquery(subquery *spec.Subquery) (expr.Expr, error) {
 		}
 	}
 	return &plan.Subquery{Kind: plan.In, Plan: query.converted(values), Operands: operands}, nil
+}
+
+func withoutEmptyGroup(n plan.Node) plan.Node {
+	if aggregate, ok := n.(*plan.Aggregate); ok && len(aggregate.Keys) == 0 && len(plan.OuterColumns(aggregate.Input)) > 0 {
+		return &plan.Aggregate{Input: aggregate.Input, Keys: []plan.Named{plan.Define("group", expr.Bool(true))}, Calls: aggregate.Calls}
+	}
+	return n
 }
 
 // any compares a value with each row of a query. It ranks the outcomes FALSE, NULL

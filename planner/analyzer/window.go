@@ -225,6 +225,11 @@ func (r *resolver) frameOffset(bound spec.Bound) (expr.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if offset.Type().Kind == types.KindString { // such as 'inf'
+		if offset, err = r.build.Cast(offset, types.Double, r.at(bound.Offset)); err != nil {
+			return nil, err
+		}
+	}
 	if t := offset.Type(); !t.IsNumeric() && !t.IsInterval() {
 		return nil, errFrame("SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE", "A frame's offset must be a number or an interval.")
 	}

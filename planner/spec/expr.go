@@ -129,10 +129,11 @@ const (
 // Subquery is a query within an expression. It may use the columns around it.
 type Subquery struct {
 	Node
-	Kind     SubqueryKind
-	Query    Relation
-	Values   []Expr // the left side of IN or ANY, one for each column of Query
-	Operator string // of ANY: "!=", "<", "<=", ">" or ">="
+	Kind          SubqueryKind
+	Query         Relation
+	Values        []Expr // the left side of IN or ANY, one for each column of Query
+	NoEmptyGroups bool   // a correlated aggregate without keys gives no row for no input
+	Operator      string // of ANY: "!=", "<", "<=", ">" or ">="
 }
 
 // Extract takes a struct's field, an array's element or a map's value: x.key or x[key].

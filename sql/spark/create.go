@@ -110,7 +110,7 @@ func (p *parser) options() map[string]string { return p.properties(true) }
 
 func (p *parser) propertyKey() string {
 	if p.peek(0).kind == stringToken {
-		return unquoteString(p.source(p.next()))
+		return unquoteString(p.source(p.next()), p.given.QuotesEndStrings)
 	}
 	return strings.Join(p.name(), ".")
 }

@@ -82,7 +82,7 @@ func (p *parser) interval() spec.Expr {
 		p.acceptAny("+", "-")
 		amount := p.source(p.peek(0))
 		if p.next().kind == stringToken {
-			amount = strings.TrimSpace(unquoteString(amount))
+			amount = strings.TrimSpace(unquoteString(amount, false))
 		}
 		if negative {
 			amount = negate(amount)

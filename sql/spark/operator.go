@@ -115,7 +115,7 @@ func (p *parser) in(start int, left spec.Expr, negated bool) spec.Expr {
 		values = row.Args
 	}
 	query := p.enclosedQuery()
-	return negatedIf(negated, &spec.Subquery{At: p.since(start), Kind: spec.InSubquery, Query: query, Values: values})
+	return negatedIf(negated, &spec.Subquery{At: p.since(start), Kind: spec.InSubquery, NoEmptyGroups: p.given.NoEmptyGroups, Query: query, Values: values})
 }
 
 // nestedExpr reads an expression that no primary encloses, and so counts its depth itself.

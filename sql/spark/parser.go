@@ -231,7 +231,7 @@ func (p *parser) stringValue() string {
 	}
 	var parts []string
 	for p.peek(0).kind == stringToken {
-		parts = append(parts, unquoteString(p.source(p.next())))
+		parts = append(parts, unquoteString(p.source(p.next()), p.given.QuotesEndStrings))
 	}
 	return strings.Join(parts, "")
 }

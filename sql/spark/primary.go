@@ -38,7 +38,7 @@ func (p *parser) primary() spec.Expr {
 	case t.key == "EXISTS" && p.peek(1).opensQuery:
 		p.next()
 		query := p.enclosedQuery()
-		return &spec.Subquery{At: p.since(t.start), Kind: spec.ExistsSubquery, Query: query}
+		return &spec.Subquery{At: p.since(t.start), Kind: spec.ExistsSubquery, Query: query, NoEmptyGroups: p.given.NoEmptyGroups}
 	case isIdentifier(t):
 		return p.reference()
 	}

@@ -5,11 +5,11 @@ import "github.com/gosql/gosql/planner/spec"
 func (p *parser) describe() spec.Statement {
 	start := p.next().start
 	named := !endsItem(p.peek(1)) && p.peek(1).key != "."
-	if named && p.accept("QUERY") || p.at("(") || !p.at("TABLE") && p.startsQuery(p.pos) {
+	if (named || p.peek(1).key == "FROM") && p.accept("QUERY") || p.at("(") || !p.at("TABLE") && p.startsQuery(p.pos) {
 		query := p.query()
 		return &spec.DescribeQuery{At: p.since(start), Query: query}
 	}
-	if named && p.atAny("FUNCTION", "PROCEDURE") {
+	if named && p.at("PROCEDURE") {
 		p.refuseCommand(start, 1)
 	}
 	if named && p.acceptDatabase() {

@@ -26,6 +26,10 @@ type Settings struct {
 	HavingAsWhere bool `json:"havingAsWhere,omitzero"`
 	// EqualSetOperators keeps INTERSECT from binding more tightly than UNION and EXCEPT.
 	EqualSetOperators bool `json:"equalSetOperators,omitzero"`
+	// QuotesEndStrings makes 'a''b' two strings that are joined, instead of one with a quote in it.
+	QuotesEndStrings bool `json:"quotesEndStrings,omitzero"`
+	// NoEmptyGroups makes a correlated aggregate within EXISTS or IN give no row for no input, as before Spark 4.
+	NoEmptyGroups bool `json:"noEmptyGroups,omitzero"`
 	// RecursionLevels is the limit of a recursive CTE that states none; 0 for the default.
 	RecursionLevels int `json:"recursionLevels,omitzero"`
 }

@@ -14,7 +14,7 @@ func unquoteIdentifier(text string) string {
 }
 
 // unquoteString returns the value of a string token.
-func unquoteString(text string) string {
+func unquoteString(text string, dropsDoubledQuotes bool) string {
 	quote := text[0]
 	if quote|0x20 == 'r' {
 		return text[2 : len(text)-1]
@@ -30,6 +30,8 @@ func unquoteString(text string) string {
 		replacement, size := text[i:i+1], 2
 		if text[i] == '\\' {
 			replacement, size = unescape(text[i:])
+		} else if dropsDoubledQuotes {
+			replacement = ""
 		}
 		value.WriteString(replacement)
 		text = text[i+size:]
