@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gosql/gosql/internal/catalog"
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/rddtest"
@@ -69,7 +70,7 @@ func (r *runner) tryPlan(query string) (plan.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	n, err := analyzer.Analyze(r.t.Context(), &spec.With{Tables: r.tables, Input: statement.(*spec.Query).Relation}, nil, function.Env{ANSI: true})
+	n, err := analyzer.Analyze(r.t.Context(), &spec.With{Tables: r.tables, Input: statement.(*spec.Query).Relation}, new(catalog.Catalog), function.Env{ANSI: true})
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ type attribute struct {
 	origin expr.ID
 	// hidden marks a key that USING merged away. Only a qualified name reaches it.
 	hidden bool
-	// metadata marks the column that tells of files. It is hidden, but any name reaches it.
+	// metadata marks the column that tells of files, or of a time window. It is hidden, but any name reaches it.
 	metadata bool
 }
 

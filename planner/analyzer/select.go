@@ -50,11 +50,7 @@ func (f frame) selectList(from spec.Relation, exprs []spec.Expr, aggregate *spec
 	if aggregate != nil {
 		keys = aggregate.GroupBy
 	}
-	from, err := withTimeWindow(from, keys, exprs)
-	if err != nil {
-		return nil, err
-	}
-	input, err := f.relation(from)
+	input, err := f.selectInput(from, keys, exprs)
 	if err != nil {
 		return nil, err
 	}
@@ -143,6 +139,9 @@ func (b *block) add(it item, value expr.Expr, available expr.ColumnSet) attribut
 	column, _ := value.(*expr.Column)
 	if column == nil || column.Name != it.name || !available.Has(column) || b.given.Has(column) {
 		column = expr.NewColumn(it.name, value.Type())
+	}
+	if source, ok := it.value.(*expr.Column); ok && column != value {
+		column.Declared = source.Declared
 	}
 	b.project.Items, b.given[column.ID] = append(b.project.Items, plan.Named{Column: column, Expr: value}), column
 	if b.group != nil {

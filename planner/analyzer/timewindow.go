@@ -13,7 +13,20 @@ import (
 
 func isTimeWindow(name string) bool { return name == "window" || name == "session_window" }
 
-// withTimeWindow returns the input with the column of the first such call among the keys and the items.
+// selectInput resolves the input of a select list, with the column of the first such call among the keys and the items.
+func (f frame) selectInput(from spec.Relation, keys, items []spec.Expr) (*relation, error) {
+	windowed, err := withTimeWindow(from, keys, items)
+	if err != nil {
+		return nil, err
+	}
+	input, err := f.relation(windowed)
+	if err == nil && windowed != from {
+		last := &input.attributes[len(input.attributes)-1]
+		last.hidden, last.metadata = true, true
+	}
+	return input, err
+}
+
 func withTimeWindow(input spec.Relation, keys, items []spec.Expr) (spec.Relation, error) {
 	for i, e := range slices.Concat(keys, items) {
 		if as, ok := e.(*spec.As); ok {
@@ -69,5 +82,6 @@ func sessions(input spec.Relation, call *spec.Call, keys []spec.Expr) (spec.Rela
 	input = extended(input, number, over("count_if", opens, &spec.Window{PartitionBy: keys, OrderBy: byTime}))
 	session := &spec.Window{PartitionBy: append(keys, column(number))}
 	bounds := apply("named_struct", spec.NewString(at, "start"), over("min", start, session), spec.NewString(at, "end"), over("max", end, session))
-	return extended(input, call.Name, bounds), nil
+	rest := &spec.Star{At: at, Except: []spec.Name{{start}, {end}, {opens}, {number}}}
+	return &spec.Project{At: at, Input: input, Exprs: []spec.Expr{rest, &spec.As{At: at, Name: call.Name, Expr: bounds}}}, nil
 }
