@@ -74,7 +74,7 @@ linters:
           deny: [*shell, *output, *session, *dataframe, *engine, *planner, *sql, *catalog, *function, *expr, *exec,
             &rdd {pkg: github.com/gosql/gosql/rdd}]
         values:
-          files: ["**/internal/{types,sqlerr,memory,decimal,datetime,vector,simd,hashtable,codec,javatext,keyed,arrowconv}/*.go", "!$test"]
+          files: ["**/internal/{types,sqlerr,memory,decimal,datetime,vector,simd,hashtable,codec,blocks,javatext,keyed,arrowconv}/*.go", "!$test"]
           deny: [*shell, *output, *session, *dataframe, *engine, *planner, *sql, *catalog, *function, *expr, *exec, *rdd,
             &storage {pkg: github.com/gosql/gosql/storage},
             &scheduler {pkg: github.com/gosql/gosql/internal/scheduler},

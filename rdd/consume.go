@@ -33,11 +33,14 @@ func (r *RDD[T]) Consume[R any](ctx context.Context, partitions []int, c Consume
 }
 
 func runStage[R, T any](ctx context.Context, r *RDD[T], partitions []int, work scheduler.Work) ([]R, error) {
-	stage, err := r.newStage(partitions, work, scheduler.NoOutputs)
+	spec, surveys, err := r.stageSpec(partitions, work, scheduler.NoOutputs)
+	if err == nil {
+		err = runSurveys(ctx, surveys)
+	}
 	if err != nil {
 		return nil, err
 	}
-	values, err := r.context.scheduler.Run(ctx, stage)
+	values, err := r.context.scheduler.Run(ctx, r.context.scheduler.NewStage(spec))
 	if err != nil {
 		return nil, err
 	}
@@ -50,27 +53,30 @@ func runStage[R, T any](ctx context.Context, r *RDD[T], partitions []int, work s
 	return results, nil
 }
 
-func (r *RDD[T]) newStage(partitions []int, work scheduler.Work, outputs int) (*scheduler.Stage, error) {
-	parents, err := parentStages(r)
-	if err != nil {
-		return nil, err
+// stageSpec describes a stage that ends in r, and returns the surveys that must come before it.
+func (r *RDD[T]) stageSpec(partitions []int, work scheduler.Work, outputs int) (scheduler.StageSpec, []*survey, error) {
+	needs, err := needsOf(r)
+	if err == nil {
+		partitions, err = ascending(partitions, r.NumPartitions())
 	}
-	if partitions, err = ascending(partitions, r.NumPartitions()); err != nil {
-		return nil, err
+	return scheduler.StageSpec{
+		Work: work, Partitions: partitions, Parents: needs.stages, Outputs: outputs, Locations: r.PreferredLocations,
+	}, needs.surveys, err
+}
+
+// between returns the numbers from start up to end.
+func between(start, end int) []int {
+	numbers := make([]int, end-start)
+	for i := range numbers {
+		numbers[i] = start + i
 	}
-	return r.context.scheduler.NewStage(scheduler.StageSpec{
-		Work: work, Partitions: partitions, Parents: parents, Outputs: outputs, Locations: r.PreferredLocations,
-	}), nil
+	return numbers
 }
 
 // ascending returns the chosen partitions of count, sorted. Nil chooses all.
 func ascending(chosen []int, count int) ([]int, error) {
 	if chosen == nil {
-		all := make([]int, count)
-		for i := range all {
-			all[i] = i
-		}
-		return all, nil
+		return between(0, count), nil
 	}
 	chosen = slices.Sorted(slices.Values(chosen))
 	for i, partition := range chosen {

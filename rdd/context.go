@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,6 +28,7 @@ type Context struct {
 	scheduler   *scheduler.Scheduler
 	lifetime    context.Context
 	endLifetime context.CancelCauseFunc
+	held        sync.Map // from a *func() that frees something, for Stop to call
 }
 
 // NewContext starts an application. It reads spark.master, spark.app.name,
@@ -66,10 +69,26 @@ func newAppID() string {
 	}
 }
 
-// Stop fails the running jobs, waits for their tasks, and frees all shuffle output.
+// Stop fails the running jobs, waits for their tasks and the listeners, and frees
+// all shuffle output, persisted partitions and checkpoints.
 func (c *Context) Stop() {
 	c.endLifetime(ErrStopped)
 	c.scheduler.Stop()
+	for free := range c.held.Range {
+		(*free.(*func()))()
+	}
+}
+
+// hold has free called once: at Stop, when owner is unreachable, or by a call of the result.
+func (c *Context) hold[T any](owner *T, free func()) func() {
+	var once func()
+	once = sync.OnceFunc(func() {
+		free()
+		c.held.Delete(&once)
+	})
+	c.held.Store(&once, nil)
+	runtime.AddCleanup(owner, func(free func()) { go free() }, once)
+	return once
 }
 
 // Stopped reports whether Stop has been called.

@@ -3,7 +3,6 @@ package rdd
 import (
 	"context"
 	"fmt"
-	"runtime"
 
 	"github.com/gosql/gosql/internal/codec"
 )
@@ -11,20 +10,15 @@ import (
 // function is a user's function, with the line that gave it to a transformation or action.
 type function[F any] struct {
 	call F
-	site [1]uintptr `codec:"-"`
+	site callers `codec:"-"`
 }
 
-// userFunction must be called by the exported method itself.
-func userFunction[F any](call F) function[F] {
-	f := function[F]{call: call}
-	runtime.Callers(3, f.site[:])
-	return f
-}
+func userFunction[F any](call F) function[F] { return function[F]{call, here()} }
 
 // Origin places the refusal of a function that cannot travel.
 func (f *function[F]) Origin() string {
-	frame, _ := runtime.CallersFrames(f.site[:]).Next()
-	return fmt.Sprintf("%s:%d", frame.File, frame.Line)
+	_, caller := f.site.entry()
+	return fmt.Sprintf("%s:%d", caller.File, caller.Line)
 }
 
 // With returns f with env as its first argument. Unlike a closure, the result
@@ -36,13 +30,13 @@ func With[E, T, U any](env E, f func(E, T) U) func(T) U {
 	return codec.Bind(func(x T) U { return b.f(b.env, x) }, b)
 }
 
-// WithPair is With for a function of two results, as MapToPair and RunJob take.
+// WithPair is With for a function of two results, as MapToPair, TryMap and RunJob take.
 func WithPair[E, T, U, V any](env E, f func(E, T) (U, V)) func(T) (U, V) {
 	b := &boundPair[E, T, U, V]{env, f}
 	return codec.Bind(func(x T) (U, V) { return b.f(b.env, x) }, b)
 }
 
-// WithBinary is With for a function of two arguments, as ReduceByKey takes.
+// WithBinary is With for a function of two arguments, as ReduceByKey and MapPartitions take.
 func WithBinary[E, S, T, U any](env E, f func(E, S, T) U) func(S, T) U {
 	b := &boundBinary[E, S, T, U]{env, f}
 	return codec.Bind(func(x S, y T) U { return b.f(b.env, x, y) }, b)

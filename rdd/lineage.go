@@ -2,6 +2,7 @@ package rdd
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/gosql/gosql/internal/scheduler"
 )
@@ -18,6 +19,8 @@ type node interface {
 	Locator
 	Context() *Context
 	dependencies() ([]Dependency, error)
+	survey() *survey
+	describe() string
 }
 
 // checked is a Source that may be unusable. Transformations return no error, so actions ask.
@@ -34,18 +37,32 @@ func (r *RDD[T]) dependencies() ([]Dependency, error) {
 
 var errOtherContext = errors.New("an RDD depends on one of another context")
 
-// parentStages cuts the lineage at its shuffles: it returns the map stages that last reads.
-func parentStages(last node) ([]*scheduler.Stage, error) {
-	var stages []*scheduler.Stage
+// needs is what must have run before a stage can.
+type needs struct {
+	stages  []*scheduler.Stage // the map stages that it reads
+	surveys []*survey          // its own and theirs
+}
+
+func (n *needs) addSurveys(surveys ...*survey) {
+	for _, s := range surveys {
+		if s != nil && !s.done.Load() && !slices.Contains(n.surveys, s) {
+			n.surveys = append(n.surveys, s)
+		}
+	}
+}
+
+// needsOf cuts the lineage at its shuffles.
+func needsOf(last node) (n needs, err error) {
 	seen := map[Dependency]bool{}
 	for todo := []node{last}; len(todo) > 0; todo = todo[1:] {
 		if todo[0].Context() != last.Context() {
-			return nil, errOtherContext
+			return n, errOtherContext
 		}
 		dependencies, err := todo[0].dependencies()
 		if err != nil {
-			return nil, err
+			return n, err
 		}
+		n.addSurveys(todo[0].survey())
 		for _, d := range dependencies {
 			if seen[d] {
 				continue
@@ -55,15 +72,16 @@ func parentStages(last node) ([]*scheduler.Stage, error) {
 			case d.shuffle == nil:
 				todo = append(todo, d.parent)
 			case d.shuffle.err != nil:
-				return nil, d.shuffle.err
-			case d.shuffle.context != last.Context():
-				return nil, errOtherContext
+				return n, d.shuffle.err
+			case d.shuffle.parent.Context() != last.Context():
+				return n, errOtherContext
 			default:
-				stages = append(stages, d.shuffle.stage)
+				n.stages = append(n.stages, d.shuffle.stage)
+				n.addSurveys(d.shuffle.surveys...)
 			}
 		}
 	}
-	return stages, nil
+	return n, nil
 }
 
 // invalid stands for a transformation whose arguments were wrong.

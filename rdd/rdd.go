@@ -3,6 +3,7 @@ package rdd
 import "sync/atomic"
 
 // Source defines an RDD. It is plain data, and does not change once New has it.
+// If it is a fmt.Stringer, that names it in the lineage.
 type Source[T any] interface {
 	NumPartitions() int
 	// Dependencies lists the RDDs and shuffles that its readers open. Only the driver calls it.
@@ -27,15 +28,26 @@ type Reader[T any] interface {
 // chunkSize is the number of elements in the chunks that this package makes: few enough to stay in cache.
 const chunkSize = 1024
 
-// RDD is a lazy, partitioned collection. It is immutable and safe for concurrent use.
+// RDD is a lazy, partitioned collection. It is safe for concurrent use, and only SetName and Persist change it.
 type RDD[T any] struct {
 	source     Source[T]
-	context    *Context     `codec:"-"`
+	cache      atomic.Pointer[cache]
 	partitions atomic.Int64 `codec:"-"` // the source's answer, or 0 before it is asked
+	// These stay on the driver.
+	context     *Context               `codec:"-"`
+	partitioner any                    `codec:"-"` // the *Partitioner by which pairs lie, or nil
+	name        atomic.Pointer[string] `codec:"-"`
+	made        callers                `codec:"-"`
 }
 
 // New returns the RDD that a source defines.
-func New[T any](c *Context, s Source[T]) *RDD[T] { return &RDD[T]{source: s, context: c} }
+func New[T any](c *Context, s Source[T]) *RDD[T] { return &RDD[T]{source: s, context: c, made: here()} }
+
+// partitionedBy marks a new RDD of pairs as laid out by a partitioner.
+func (r *RDD[T]) partitionedBy(partitioner any) *RDD[T] {
+	r.partitioner = partitioner
+	return r
+}
 
 // Context returns the RDD's context. In a task of another process it is nil.
 func (r *RDD[T]) Context() *Context { return r.context }
@@ -51,7 +63,12 @@ func (r *RDD[T]) NumPartitions() int {
 }
 
 // Open returns a reader, for a Source that depends on this RDD.
-func (r *RDD[T]) Open(task *Task) (Reader[T], error) { return r.source.Open(task) }
+func (r *RDD[T]) Open(task *Task) (Reader[T], error) {
+	if c := r.cache.Load(); c != nil {
+		return openCached(c, r.source, task)
+	}
+	return r.source.Open(task)
+}
 
 // Narrow returns the dependency of a Source whose partition i reads this RDD's partition i.
 func (r *RDD[T]) Narrow() Dependency { return Dependency{parent: r, oneToOne: true} }

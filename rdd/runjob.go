@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
 
+	"github.com/gosql/gosql/internal/codec"
 	"github.com/gosql/gosql/internal/scheduler"
 )
 
@@ -39,6 +41,21 @@ func (p *Partition[T]) All() iter.Seq[T] {
 
 func (p *Partition[T]) chunks(emit func([]T) error) error {
 	return p.reader.Compute(p.Index, unlessCancelled(p.Task, emit))
+}
+
+// copies passes on chunks that use may keep or change. A source may reuse what its
+// elements point to, and one short string would keep the whole block around it in memory.
+func (p *Partition[T]) copies(use func([]T) error) error {
+	if codec.For[T]().Flat() {
+		return p.chunks(func(chunk []T) error { return use(slices.Clone(chunk)) })
+	}
+	copier := codec.NewCopier[[]T]()
+	return p.chunks(func(chunk []T) error {
+		if err := copier.Copy(&chunk, &chunk); err != nil {
+			return err
+		}
+		return use(chunk)
+	})
 }
 
 // RunJob calls f on some partitions of r, or on all if partitions is nil, and returns its results in that order.

@@ -40,19 +40,21 @@ type Shuffle[U any] struct {
 
 // mapStage is the part of a Shuffle that stays on the driver.
 type mapStage struct {
-	context *Context
+	parent  node
 	stage   *scheduler.Stage
-	err     error // why there is no stage
+	surveys []*survey // that must come before it
+	err     error     // why there is no stage
 }
 
 // NewShuffle returns the shuffle of parent by s. It runs nothing.
 func NewShuffle[T, U any](parent *RDD[T], s Shuffler[T, U]) *Shuffle[U] {
 	shuffle := &Shuffle[U]{partitions: s.NumPartitions(), decoder: s}
-	stage, err := parent.newStage(nil, &consumeWork[T, MapOutput[U]]{input: parent, consumer: s}, shuffle.partitions)
+	spec, surveys, err := parent.stageSpec(nil, &consumeWork[T, MapOutput[U]]{input: parent, consumer: s}, shuffle.partitions)
+	shuffle.driver = &mapStage{parent: parent, surveys: surveys, err: err}
 	if err == nil {
-		shuffle.id = stage.ID()
+		shuffle.driver.stage = parent.context.scheduler.NewStage(spec)
+		shuffle.id = shuffle.driver.stage.ID()
 	}
-	shuffle.driver = &mapStage{context: parent.context, stage: stage, err: err}
 	return shuffle
 }
 
@@ -101,21 +103,24 @@ func (s *Shuffle[U]) readOutput(output any, partition int, emit func([]U) error)
 }
 
 // RDD returns the shuffle's partitions as they are.
-func (s *Shuffle[U]) RDD() *RDD[U] { return New(s.driver.context, shuffled[U]{s}) }
+func (s *Shuffle[U]) RDD() *RDD[U] { return New(s.driver.parent.Context(), shuffled[U]{s}) }
 
 // Run runs the map stage now, unless its output exists, and returns the size of each partition.
 func (s *Shuffle[U]) Run(ctx context.Context) (bytesByPartition []int64, err error) {
 	if s.driver.err != nil {
 		return nil, s.driver.err
 	}
-	return s.driver.context.scheduler.RunMapStage(ctx, s.driver.stage)
+	if err := runSurveys(ctx, s.driver.surveys); err != nil {
+		return nil, err
+	}
+	return s.driver.parent.Context().scheduler.RunMapStage(ctx, s.driver.stage)
 }
 
 // Release frees the output as soon as no job uses it; a later job computes it again.
 // That also happens when the shuffle becomes unreachable, and at Context.Stop.
 func (s *Shuffle[U]) Release() {
 	if s.driver != nil && s.driver.err == nil {
-		s.driver.context.scheduler.Release(s.driver.stage)
+		s.driver.parent.Context().scheduler.Release(s.driver.stage)
 	}
 }
 

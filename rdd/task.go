@@ -56,3 +56,8 @@ func unlessCancelled[T any](task *Task, emit func([]T) error) func([]T) error {
 		return emit(chunk)
 	}
 }
+
+// compute passes on one partition, from a reader of its own.
+func (r *RDD[T]) compute(task *Task, partition int, emit func([]T) error) error {
+	return r.read(task, func(reader Reader[T]) error { return reader.Compute(partition, unlessCancelled(task, emit)) })
+}

@@ -63,7 +63,7 @@ func (s *textFile) Open(task *Task) (Reader[string], error) {
 // Elements print as in Spark: a pair or other struct as (a,1.0E7), and nil as null.
 func (r *RDD[T]) SaveAsTextFile(ctx context.Context, path string) error {
 	// The input is listed first, or a glob could match the new folder.
-	if _, err := parentStages(r); err != nil {
+	if _, err := needsOf(r); err != nil {
 		return err
 	}
 	output, err := storage.CreateOutput(ctx, path)
@@ -90,12 +90,17 @@ func (s saveText[T]) run(p *Partition[T]) (staged storage.StagedFile, err error)
 	if err != nil {
 		return staged, err
 	}
+	return staged, writeAndClose(file, func(w io.Writer) error { return writeLines(p, w) })
+}
+
+// writeAndClose closes the file however write ends.
+func writeAndClose(file io.WriteCloser, write func(io.Writer) error) (err error) {
 	defer func() {
 		if closeErr := file.Close(); err == nil {
 			err = closeErr
 		}
 	}()
-	return staged, writeLines(p, file)
+	return write(file)
 }
 
 func writeLines[T any](p *Partition[T], w io.Writer) error {

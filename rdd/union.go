@@ -2,6 +2,9 @@ package rdd
 
 import "slices"
 
+// Union returns the partitions of r and then of the others.
+func (r *RDD[T]) Union(others ...*RDD[T]) *RDD[T] { return Union(r, others...) }
+
 // Union returns the partitions of all the RDDs, one after the other.
 func Union[T any](first *RDD[T], rest ...*RDD[T]) *RDD[T] {
 	if len(rest) == 0 {

@@ -21,6 +21,7 @@ const (
 	textBlock     = 64 << 10 // small enough to stay in cache while its lines are used
 	minTextBlock  = 512
 	linesPerChunk = 1024
+	noLastLine    = math.MaxInt64 - textBlock
 )
 
 // ReadLines passes the lines of a split to emit, as Spark reads them: LF, CR and
@@ -45,17 +46,27 @@ func ReadLines(ctx context.Context, split Split, emit func([]string) error) erro
 	if decompress != nil {
 		plain, err := decompress(r.source)
 		if err != nil {
-			return r.failed(err)
+			return cannotRead(r.path, err)
 		}
 		defer plain.Close()
-		r.source, r.last = plain, math.MaxInt64-textBlock
+		r.source, r.last = plain, noLastLine
 	}
+	return r.read(ctx, emit)
+}
+
+// ScanLines is ReadLines for a stream.
+func ScanLines(ctx context.Context, source io.Reader, emit func([]string) error) error {
+	r := lineReader{path: "the text", source: source, last: noLastLine}
+	return r.read(ctx, emit)
+}
+
+func (r *lineReader) read(ctx context.Context, emit func([]string) error) error {
 	for r.offset <= r.last && (!r.ended || len(r.rest) > 0) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		if err := r.fill(); err != nil {
-			return r.failed(err)
+			return cannotRead(r.path, err)
 		}
 		if err := r.emitWholeLines(emit); err != nil {
 			return err
@@ -75,7 +86,14 @@ type lineReader struct {
 	lines    []string
 }
 
-func (r *lineReader) failed(err error) error { return fmt.Errorf("cannot read %s: %w", r.path, err) }
+func cannotRead(path string, err error) error { return fmt.Errorf("cannot read %s: %w", path, err) }
+
+func refuseUTF16(start []byte) error {
+	if bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff")) {
+		return errors.New("it is UTF-16 text; save it as UTF-8")
+	}
+	return nil
+}
 
 // fill reads on, into a new block, as strings point into the old one.
 func (r *lineReader) fill() error {
@@ -93,8 +111,8 @@ func (r *lineReader) fill() error {
 		}
 	}
 	r.rest = block[:n]
-	if r.offset == 0 && (bytes.HasPrefix(r.rest, []byte("\xff\xfe")) || bytes.HasPrefix(r.rest, []byte("\xfe\xff"))) {
-		return errors.New("it is UTF-16 text; save it as UTF-8")
+	if r.offset == 0 {
+		return refuseUTF16(r.rest)
 	}
 	return nil
 }

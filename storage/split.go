@@ -34,3 +34,21 @@ func TextSplits(files []FileInfo, minSplits int) ([]Split, error) {
 	}
 	return splits, nil
 }
+
+// FileGroups cuts files into runs of about equal size: minGroups of them if their sizes allow, and none much over a block.
+func FileGroups(files []FileInfo, minGroups int) (groups [][]FileInfo) {
+	var left int64
+	for _, file := range files {
+		left += file.Size
+	}
+	var size, goal int64
+	for _, file := range files {
+		if len(groups) == 0 || size >= goal {
+			groups, size = append(groups, nil), 0
+			goal = max(1, min(left/int64(max(minGroups-len(groups)+1, 1)), file.BlockSize))
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], file)
+		size, left = size+file.Size, left-file.Size
+	}
+	return groups
+}

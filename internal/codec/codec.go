@@ -86,6 +86,10 @@ func NewCopier[T any]() *Copier[T] {
 // Copy sets *to to a value that shares no data with *from, not even the bytes of
 // its strings. What cannot travel is no data: it is shared, and never refused.
 func (c *Copier[T]) Copy(to, from *T) error {
+	if c.codec.Flat() {
+		*to = *from
+		return nil
+	}
 	c.encoder.Bytes, c.encoder.kept = c.encoder.Bytes[:0], c.encoder.kept[:0]
 	if err := c.codec.Append(&c.encoder, from); err != nil {
 		return err

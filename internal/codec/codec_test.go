@@ -56,7 +56,7 @@ func TestRandomValuesSurviveAndCutOnesFail(t *testing.T) {
 		}
 		data, _ := Marshal(value)
 		for range 20 {
-			if _, err := Unmarshal(t.Context(), data[:random.Intn(len(data))]); !errors.Is(err, errDamaged) {
+			if _, err := Unmarshal(t.Context(), data[:random.Intn(len(data))]); !errors.Is(err, ErrDamaged) {
 				t.Fatalf("got %v", err)
 			}
 		}

@@ -4,23 +4,26 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"math/bits"
 	"unsafe"
 )
 
-// stringBlock is the most memory that short strings share.
-const stringBlock = 32 << 10
+// sharedBlock is the most memory that short strings, and short slices without pointers, share.
+const sharedBlock = 32 << 10
 
-var errDamaged = errors.New("encoded data is cut short or damaged")
+// ErrDamaged is the error of bytes that no encoder wrote.
+var ErrDamaged = errors.New("encoded data is cut short or damaged")
 
 // Decoder reads encoded values from Rest. It belongs to one goroutine.
 type Decoder struct {
 	Rest []byte
 
-	ctx     context.Context
-	seen    []unsafe.Pointer
-	strings []byte // unused room for strings
-	err     error
-	kept    []unsafe.Pointer // what a Copier shares
+	ctx   context.Context
+	seen  []unsafe.Pointer
+	room  []byte // what is left of the last shared block
+	taken int    // bytes of all the blocks so far
+	err   error
+	kept  []unsafe.Pointer // what a Copier shares
 }
 
 // fail makes everything after it decode as zero.
@@ -40,7 +43,7 @@ func (d *Decoder) finish() error {
 func (d *Decoder) number() uint64 {
 	n, size := binary.Uvarint(d.Rest)
 	if size <= 0 {
-		d.fail(errDamaged)
+		d.fail(ErrDamaged)
 		return 0
 	}
 	d.Rest = d.Rest[size:]
@@ -49,8 +52,8 @@ func (d *Decoder) number() uint64 {
 
 // holds checks, before anything is allocated, that count values of at least size bytes can follow.
 func (d *Decoder) holds(count uint64, size uintptr) bool {
-	if size > 0 && count > uint64(len(d.Rest))/uint64(size) {
-		d.fail(errDamaged)
+	if overflow, bytes := bits.Mul64(count, uint64(size)); overflow != 0 || bytes > uint64(len(d.Rest)) {
+		d.fail(ErrDamaged)
 	}
 	return d.err == nil
 }
@@ -66,14 +69,24 @@ func (d *Decoder) text() string {
 	if n == 0 || !d.holds(n, 1) {
 		return ""
 	}
-	if n > uint64(len(d.strings)) {
-		size := int(n)
-		if n < stringBlock/8 {
-			size = min(len(d.Rest), stringBlock)
-		}
-		d.strings = make([]byte, size)
+	text := d.allocate(int(n), 1)
+	d.memory(text, uintptr(n))
+	return unsafe.String((*byte)(text), n)
+}
+
+// allocate returns memory for values without pointers. The alignment is a power of two up to 8.
+func (d *Decoder) allocate(size, alignment int) unsafe.Pointer {
+	if size == 0 || size >= sharedBlock/8 {
+		return unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8)))
 	}
-	text := unsafe.String(&d.strings[0], copy(d.strings, d.Rest[:n]))
-	d.strings, d.Rest = d.strings[n:], d.Rest[n:]
-	return text
+	skip := len(d.room) & (alignment - 1) // A block ends on a word.
+	if skip+size > len(d.room) {
+		// Blocks grow, so that a decoder of one small value allocates little.
+		words := make([]uint64, (min(max(size, len(d.Rest), d.taken), sharedBlock)+7)/8)
+		d.room, skip = unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8*len(words)), 0
+		d.taken = min(d.taken+len(d.room), sharedBlock)
+	}
+	memory := unsafe.Pointer(&d.room[skip])
+	d.room = d.room[skip+size:]
+	return memory
 }

@@ -57,8 +57,9 @@ func (e *Encoder) refuse(format string, args ...any) {
 func (e *Encoder) finish() error {
 	if len(e.seen) > smallMap {
 		e.seen = nil // Clearing would cost its size for every later value.
+	} else if len(e.seen) > 0 {
+		clear(e.seen)
 	}
-	clear(e.seen)
 	if err := e.err; err != nil {
 		e.err = nil
 		return err

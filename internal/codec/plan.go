@@ -170,29 +170,29 @@ func (pl *plan) compileArray() {
 }
 
 func (pl *plan) encodeEach(e *Encoder, p unsafe.Pointer, n int) {
-	size := pl.typ.Size()
 	if pl.flat {
-		e.memory(p, size*uintptr(n))
+		e.memory(p, pl.minSize*uintptr(n))
 		return
 	}
+	size := pl.typ.Size()
 	for i := 0; i < n && e.err == nil; i++ {
 		e.nested(pl, unsafe.Add(p, size*uintptr(i)))
 	}
 }
 
 func (pl *plan) decodeEach(d *Decoder, p unsafe.Pointer, n int) {
-	size := pl.typ.Size()
 	if pl.flat {
-		d.memory(p, size*uintptr(n))
+		d.memory(p, pl.minSize*uintptr(n))
 		return
 	}
+	size := pl.typ.Size()
 	for i := 0; i < n && d.err == nil; i++ {
 		pl.decode(d, unsafe.Add(p, size*uintptr(i)))
 	}
 }
 
 func (pl *plan) compileSlice() {
-	elem := planLater(pl.typ.Elem())
+	elem, alignment := planLater(pl.typ.Elem()), pl.typ.Elem().Align()
 	pl.encode = func(e *Encoder, p unsafe.Pointer) {
 		header := *(*[]byte)(p) // Every slice has this layout.
 		if header == nil {
@@ -203,19 +203,19 @@ func (pl *plan) compileSlice() {
 		elem().encodeEach(e, unsafe.Pointer(unsafe.SliceData(header)), len(header))
 	}
 	pl.decode = func(d *Decoder, p unsafe.Pointer) {
-		tag := d.number()
-		if tag == 0 || !d.holds(tag-1, elem().minSize) {
+		tag, each := d.number(), elem()
+		if tag == 0 || !d.holds(tag-1, each.minSize) {
 			return
 		}
 		n := int(tag - 1)
 		var data unsafe.Pointer
-		if elem().flat { // Words are aligned for any element, and cheaper than reflection.
-			data = unsafe.Pointer(unsafe.SliceData(make([]uint64, (uintptr(n)*elem().typ.Size()+7)/8)))
+		if each.flat {
+			data = d.allocate(n*int(each.minSize), alignment)
 		} else {
 			data = reflect.MakeSlice(pl.typ, n, n).UnsafePointer()
 		}
 		*(*sliceHeader)(p) = sliceHeader{data: data, length: n, capacity: n}
-		elem().decodeEach(d, data, n)
+		each.decodeEach(d, data, n)
 	}
 }
 

@@ -81,7 +81,7 @@ func (d *Decoder) reference(tag uint64) unsafe.Pointer {
 	case tag >= tagSeen && tag-tagSeen < uint64(len(d.seen)) && d.seen[tag-tagSeen] != nil:
 		return d.seen[tag-tagSeen]
 	}
-	d.fail(errDamaged)
+	d.fail(ErrDamaged)
 	return nil
 }
 

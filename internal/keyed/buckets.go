@@ -2,13 +2,11 @@ package keyed
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"sync"
 
+	"github.com/gosql/gosql/internal/codec"
 	"github.com/gosql/gosql/internal/memory"
 )
 
@@ -20,13 +18,6 @@ const (
 	maxWrite = 256 << 10 // of spilled pages gathered into one write
 )
 
-// Page is whole records of one bucket.
-type Page struct {
-	Records []byte
-	// Lasting tells that the bytes never change. Otherwise they are valid only while the page is being passed on.
-	Lasting bool
-}
-
 // Buckets holds records by bucket, in pages that move to disk when memory is
 // short. One goroutine writes it and seals it. Then it is a shuffle's map output.
 type Buckets struct {
@@ -34,7 +25,6 @@ type Buckets struct {
 	reservation *memory.Reservation
 	open        [][]byte // by bucket, the page being filled
 	slab        []byte   // what no page has taken yet
-	sample      keySample
 	withdraw    func()
 
 	mu       sync.Mutex // guards a sealed Buckets against Spill
@@ -53,43 +43,17 @@ func newBuckets(count int, budget *memory.Budget) *Buckets {
 	return &Buckets{budget: budget, reservation: budget.Reserve(), open: make([][]byte, count), buckets: make([]bucket, count)}
 }
 
-// bucketOf picks a bucket by the high half of a hash, as tables use the low half.
-// With k times as many buckets, a key's bucket divided by k stays the same.
-func (b *Buckets) bucketOf(hash uint64) int { return int(hash >> 32 * uint64(len(b.open)) >> 32) }
-
-// add writes a record: the low half of the hash, the key's length, the key and the value.
-func (b *Buckets) add(hash uint64, key string, value []byte) error {
-	b.sample.see(hash)
-	i := b.bucketOf(hash)
-	most := 4 + binary.MaxVarintLen64 + len(key) + len(value)
-	if cap(b.open[i])-len(b.open[i]) < most {
-		if err := b.turnPage(i, most); err != nil {
+// add writes a record.
+func (b *Buckets) add(bucket int, tag uint32, key string, value []byte) error {
+	most := maxHeader + len(key) + len(value)
+	if cap(b.open[bucket])-len(b.open[bucket]) < most {
+		if err := b.turnPage(bucket, most); err != nil {
 			return err
 		}
 	}
-	page := binary.LittleEndian.AppendUint32(b.open[i], uint32(hash))
-	page = binary.AppendUvarint(page, uint64(len(key)))
-	page = append(append(page, key...), value...)
-	b.open[i] = b.open[i][:len(page)] // Setting only the length needs no write barrier.
+	size := len(appendRecord(b.open[bucket], tag, key, value))
+	b.open[bucket] = b.open[bucket][:size] // Setting only the length needs no write barrier.
 	return nil
-}
-
-var errDamaged = errors.New("shuffle data is cut short or damaged")
-
-// nextRecord returns a nil rest if the record is damaged. Otherwise rest begins with the value.
-func nextRecord(records []byte) (hash uint32, key string, rest []byte) {
-	if len(records) < 5 {
-		return 0, "", nil
-	}
-	length, size := uint64(records[4]), 1
-	if length >= 0x80 {
-		length, size = binary.Uvarint(records[4:])
-	}
-	if size <= 0 || length > uint64(len(records)-4-size) {
-		return 0, "", nil
-	}
-	rest = records[4+size:]
-	return binary.LittleEndian.Uint32(records), view(rest[:length]), rest[length:]
 }
 
 func (b *Buckets) closePage(i int) {
@@ -123,9 +87,6 @@ func (b *Buckets) turnPage(i, need int) error {
 	b.open[i], b.slab = b.slab[:0:size], b.slab[size:]
 	return nil
 }
-
-// floor is the memory that a table or a Buckets takes whatever the budget says.
-func floor(budget *memory.Budget) int64 { return min(max(budget.Limit()/32, 64<<10), 4<<20) }
 
 // spill moves all pages to disk, or on an error leaves them all in memory.
 func (b *Buckets) spill() (err error) {
@@ -162,7 +123,7 @@ func (b *Buckets) seal() {
 	for i := range b.open {
 		b.closePage(i)
 	}
-	b.slab, b.sample = nil, keySample{}
+	b.slab = nil
 	b.withdraw = b.budget.Offer(b)
 }
 
@@ -204,13 +165,12 @@ func (b *Buckets) Read(bucket int, emit func([]Page) error) error {
 	return emit(pages)
 }
 
-// Encode writes a bucket for Decode: each page after its length.
+// Encode writes a bucket for Decode.
 func (b *Buckets) Encode(bucket int, w io.Writer) error {
 	buffered := bufio.NewWriter(w)
 	err := b.Read(bucket, func(pages []Page) error {
 		for _, page := range pages {
-			_, _ = buffered.Write(binary.AppendUvarint(nil, uint64(len(page.Records)))) // Its error stays.
-			if _, err := buffered.Write(page.Records); err != nil {
+			if err := codec.WritePage(buffered, page.Records); err != nil {
 				return err
 			}
 		}
@@ -224,23 +184,7 @@ func (b *Buckets) Encode(bucket int, w io.Writer) error {
 
 // Decode passes on the pages that Encode wrote.
 func Decode(r io.Reader, emit func([]Page) error) error {
-	buffered := bufio.NewReader(r)
-	var page bytes.Buffer // It grows by what arrives, not by what a length claims.
-	for {
-		length, err := binary.ReadUvarint(buffered)
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if page.Reset(); err == nil {
-			_, err = io.CopyN(&page, buffered, int64(length))
-		}
-		if err != nil {
-			return fmt.Errorf("%w: %w", errDamaged, err)
-		}
-		if err := emit([]Page{{Records: page.Bytes()}}); err != nil {
-			return err
-		}
-	}
+	return codec.ReadPages(r, func(page []byte) error { return emit([]Page{{Records: page}}) })
 }
 
 // Release frees the memory and the scratch file.

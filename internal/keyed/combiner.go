@@ -1,97 +1,167 @@
-// Package keyed combines the values of equal keys across a shuffle, within a memory budget.
-//
-// Keys become strings of bytes, hashed with XXH3, which is the same in every
-// process. A Writer combines what it can and leaves records in Buckets, pages
-// that hold no pointers. There are many more buckets than partitions, so that a
-// Reducer's table for one bucket stays in cache. Reading a record decodes its
-// value anew, so a function that combines in place cannot harm a map output.
 package keyed
 
 import (
+	"unsafe"
+
 	"github.com/zeebo/xxh3"
 
-	"github.com/gosql/gosql/internal/codec"
 	"github.com/gosql/gosql/internal/memory"
 )
 
-// Entry has the layout of a key and value pair.
-type Entry[K, V any] struct {
-	Key   K
-	Value V
+const (
+	// A table is emptied at this size, which a cache holds, as a larger one costs more than writing records does.
+	cachedEntries = 32 << 10
+	// Once each key has been written this many times over, the table may grow to hold them all.
+	// So the output grows with the number of keys, not of elements.
+	maxRepeats = 4
+	// If fewer than one element in this many found its key in a table, the next ones skip
+	// the table: firstBypass of them, and twice as many each time in a row.
+	minHitShare = 4
+	firstBypass = 16 * cachedEntries
+	maxBypass   = 256 * cachedEntries
+)
+
+// Combiner is a map side that combines the values V of a key into a C while that pays.
+type Combiner[K, V, C any] struct {
+	out    *Writer[K, C]
+	create func(V) C
+	add    func(C, V) C
+
+	table   table[C]
+	space   workspace
+	values  valueCodec[V]
+	value   V // a copy, for the functions to keep or change
+	pending []Entry[K, C]
+
+	combined   int // elements that the table's entries stand for
+	bypass     int // elements that are still to skip the table
+	nextBypass int
 }
 
-// combiner is what both sides of the shuffle have: a table, and a way to empty it into buckets.
-type combiner[K, V any] struct {
-	keys    keyCodec[K]
-	values  codec.Codec[V]
-	flat    bool
-	combine func(V, V) V
-
-	table       table[V]
-	budget      *memory.Budget
-	reservation *memory.Reservation
-	encoder     codec.Encoder
-	decoder     codec.Decoder
-	value       V // the one being decoded
-}
-
-func newCombiner[K, V any](combine func(V, V) V, budget *memory.Budget) (combiner[K, V], error) {
-	keys, err := newKeyCodec[K]()
-	values := codec.For[V]()
-	return combiner[K, V]{
-		keys: keys, values: values, flat: values.Flat(), combine: combine,
-		table: newTable[V](), budget: budget, reservation: budget.Reserve(),
-	}, err
-}
-
-// encodeValue returns bytes that are valid until the next call.
-func (c *combiner[K, V]) encodeValue(value *V) ([]byte, error) {
-	if c.flat {
-		return memoryOf(value), nil
+// NewCombiner returns a combiner. A nil create says that C is V, and that a key's first value is taken as it is.
+func NewCombiner[K, V, C any](layout Layout[K], create func(V) C, add func(C, V) C, budget *memory.Budget) *Combiner[K, V, C] {
+	out := NewWriter[K, C](layout, budget)
+	out.sample = &keySample{}
+	return &Combiner[K, V, C]{
+		out: out, create: create, add: add,
+		table: newTable[C](), space: newWorkspace(budget), values: newValueCodec[V](), nextBypass: firstBypass,
 	}
-	c.encoder.Bytes = c.encoder.Bytes[:0]
-	err := c.values.Append(&c.encoder, value)
-	return c.encoder.Bytes, err
 }
 
-// decodeValue sets c.value from the start of data, and charges the table for what that allocates.
-func (c *combiner[K, V]) decodeValue(data []byte) (rest []byte, err error) {
-	c.decoder.Rest = data
-	err = c.values.Read(&c.decoder, &c.value)
-	// Combining may keep all of it, in a slice with room to grow.
-	c.table.extra += 2*int64(len(data)-len(c.decoder.Rest)) + 16
-	return c.decoder.Rest, err
-}
-
-// tableFits reserves the table's memory, and reports false if the table should be emptied.
-func (c *combiner[K, V]) tableFits() bool {
-	size := c.table.bytes()
-	if size <= floor(c.budget) {
-		c.reservation.Resize(size)
-		return true
+// Write takes entries. It keeps no reference to them, and never gives the functions their own values.
+func (c *Combiner[K, V, C]) Write(entries []Entry[K, V]) error {
+	if c.bypass > 0 {
+		c.bypass -= len(entries)
+		return c.writeToBuckets(entries)
 	}
-	// A table cannot be spilled by others, so one must not take all there is.
-	return len(c.table.keys) < maxEntries && size <= c.budget.Limit()/4 && c.reservation.TryResize(size)
+	if err := c.writeToTable(entries); err != nil {
+		return err
+	}
+	c.combined += len(entries)
+	if len(c.table.keys) < c.entryLimit() && c.space.fits(c.table.bytes()) {
+		return nil
+	}
+	if hits := c.combined - len(c.table.keys); hits*minHitShare < c.combined {
+		c.bypass, c.nextBypass = c.nextBypass, min(2*c.nextBypass, maxBypass)
+	} else {
+		c.nextBypass = firstBypass
+	}
+	c.combined = 0
+	return c.flush()
 }
 
-// flush empties the table into buckets, by the hash of a seed.
-func (c *combiner[K, V]) flush(to *Buckets, seed uint64) error {
-	for i, key := range c.table.keys {
-		value, err := c.encodeValue(&c.table.values[i])
-		if err == nil {
-			err = to.add(xxh3.HashStringSeed(key, seed), key, value)
-		}
-		if err != nil {
+func (c *Combiner[K, V, C]) entryLimit() int {
+	if sample := c.out.sample; sample.repeats(maxRepeats) {
+		return max(cachedEntries, 2*sample.distinct())
+	}
+	return cachedEntries
+}
+
+// copyValue sets c.value, and returns its encoded size.
+func (c *Combiner[K, V, C]) copyValue(value *V) (int, error) {
+	encoded, err := c.values.encode(value)
+	if err != nil {
+		return 0, err
+	}
+	return len(encoded), c.values.decode(encoded, &c.value)
+}
+
+func (c *Combiner[K, V, C]) writeToBuckets(entries []Entry[K, V]) error {
+	if c.create == nil {
+		return c.out.Write(any(entries).([]Entry[K, C]))
+	}
+	c.pending = memory.Resize(c.pending, 1)
+	for i := range entries {
+		if _, err := c.copyValue(&entries[i].Value); err != nil {
 			return err
 		}
-	}
-	if c.table.reset(); c.table.bytes() > floor(c.budget) {
-		c.dropTable()
+		c.pending[0] = Entry[K, C]{entries[i].Key, c.create(c.value)}
+		if err := c.out.Write(c.pending); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func (c *combiner[K, V]) dropTable() {
-	c.table = newTable[V]()
-	c.reservation.Release()
+func (c *Combiner[K, V, C]) writeToTable(entries []Entry[K, V]) error {
+	flat := c.values.flat && c.out.values.flat
+	for i := range entries {
+		value := &entries[i].Value
+		if !flat {
+			size, err := c.copyValue(value)
+			if err != nil {
+				return err
+			}
+			if value = &c.value; !c.out.values.flat {
+				c.table.extra += heldBytes(size)
+			}
+		}
+		key := c.out.keys.encode(&entries[i].Key, &c.out.scratch)
+		hash := uint32(xxh3.HashString(key))
+		switch held, free := c.table.find(key, hash); {
+		case held != nil:
+			*held = c.add(*held, *value)
+		case c.create == nil:
+			c.table.insert(free, c.table.copyKey(key), hash, *(*C)(unsafe.Pointer(value)))
+		default:
+			c.table.insert(free, c.table.copyKey(key), hash, c.create(*value))
+			if !c.out.values.flat { // It may be far larger than the value.
+				encoded, err := c.out.values.encode(&c.table.values[len(c.table.values)-1])
+				if err != nil {
+					return err
+				}
+				c.table.extra += heldBytes(len(encoded))
+			}
+		}
+	}
+	return nil
+}
+
+// flush empties the table into the buckets.
+func (c *Combiner[K, V, C]) flush() error {
+	for start := 0; start < len(c.table.keys); start += chunkSize {
+		c.pending = entriesOf(&c.table, start, &c.out.keys, c.pending)
+		if err := c.out.Write(c.pending); err != nil {
+			return err
+		}
+	}
+	clear(c.pending[:cap(c.pending)])
+	c.table.reset()
+	c.space.fitOrDrop(&c.table)
+	return nil
+}
+
+// Finish returns all that was written. After an error, call Abort.
+func (c *Combiner[K, V, C]) Finish() (*Buckets, error) {
+	if err := c.flush(); err != nil {
+		return nil, err
+	}
+	c.space.Release()
+	return c.out.Finish()
+}
+
+// Abort frees what the combiner holds.
+func (c *Combiner[K, V, C]) Abort() {
+	c.space.Release()
+	c.out.Abort()
 }

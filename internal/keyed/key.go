@@ -25,52 +25,57 @@ type keyPart struct {
 const otherBytes = reflect.Uint8
 
 // CheckKey refuses a key type that holds pointers, whose equality means nothing across processes.
-func CheckKey[K comparable]() error {
-	_, err := newKeyCodec[K]()
-	return err
+func CheckKey[K any]() error {
+	t := reflect.TypeFor[K]()
+	if bad := walkKey(t, 0, func(keyPart) {}); bad != nil {
+		return fmt.Errorf("%s cannot be a key, as %s is or holds a pointer; use strings, numbers, and structs and arrays of them", t, bad)
+	}
+	return nil
 }
 
-func newKeyCodec[K any]() (keyCodec[K], error) {
+// newKeyCodec takes a type that has passed CheckKey.
+func newKeyCodec[K any]() keyCodec[K] {
 	t := reflect.TypeFor[K]()
 	var c keyCodec[K]
-	if bad := c.addParts(t, 0); bad != nil {
-		return c, fmt.Errorf("%s cannot be a key, as %s is or holds a pointer; use strings, numbers, and structs and arrays of them", t, bad)
-	}
+	walkKey(t, 0, func(part keyPart) {
+		if part.kind != reflect.String && part.kind != reflect.Float32 && part.kind != reflect.Float64 {
+			part.kind = otherBytes
+			if last := len(c.parts) - 1; last >= 0 && c.parts[last].kind == otherBytes && c.parts[last].offset+c.parts[last].size == part.offset {
+				c.parts[last].size += part.size
+				return
+			}
+		}
+		c.parts = append(c.parts, part)
+	})
 	if len(c.parts) == 1 && c.parts[0].size == t.Size() {
 		c.isString, c.isMemory = c.parts[0].kind == reflect.String, c.parts[0].kind == otherBytes
 	}
-	return c, nil
+	return c
 }
 
-// addParts returns the type that it cannot handle, if any.
-func (c *keyCodec[K]) addParts(t reflect.Type, offset uintptr) (bad reflect.Type) {
+// walkKey visits the strings and numbers of a key in order. It returns the type that can be no part of one, if any.
+func walkKey(t reflect.Type, offset uintptr, visit func(keyPart)) (bad reflect.Type) {
 	switch t.Kind() {
 	case reflect.Struct:
 		for f := range t.Fields() {
-			if f.Name != "_" && c.addParts(f.Type, offset+f.Offset) != nil {
+			if f.Name != "_" && walkKey(f.Type, offset+f.Offset, visit) != nil {
 				return f.Type
 			}
 		}
 	case reflect.Array:
 		for i := range uintptr(t.Len()) {
-			if bad := c.addParts(t.Elem(), offset+i*t.Elem().Size()); bad != nil {
+			if bad := walkKey(t.Elem(), offset+i*t.Elem().Size(), visit); bad != nil {
 				return bad
 			}
 		}
 	case reflect.Complex64:
-		return c.addParts(reflect.TypeFor[[2]float32](), offset)
+		return walkKey(reflect.TypeFor[[2]float32](), offset, visit)
 	case reflect.Complex128:
-		return c.addParts(reflect.TypeFor[[2]float64](), offset)
-	case reflect.String, reflect.Float32, reflect.Float64:
-		c.parts = append(c.parts, keyPart{t.Kind(), offset, t.Size()})
-	case reflect.Pointer, reflect.UnsafePointer, reflect.Interface, reflect.Chan:
+		return walkKey(reflect.TypeFor[[2]float64](), offset, visit)
+	case reflect.Pointer, reflect.UnsafePointer, reflect.Interface, reflect.Chan, reflect.Slice, reflect.Map, reflect.Func:
 		return t
 	default:
-		if last := len(c.parts) - 1; last >= 0 && c.parts[last].kind == otherBytes && c.parts[last].offset+c.parts[last].size == offset {
-			c.parts[last].size += t.Size()
-		} else {
-			c.parts = append(c.parts, keyPart{otherBytes, offset, t.Size()})
-		}
+		visit(keyPart{t.Kind(), offset, t.Size()})
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/gosql/gosql/internal/codec"
 	"github.com/gosql/gosql/internal/memory"
 )
 
@@ -13,7 +14,7 @@ func add(a, b int) int { return a + b }
 
 // write counts random keys into one bucket.
 func write(t *testing.T, budget *memory.Budget, elements, keys int) (*Buckets, map[int]int) {
-	w, _ := NewWriter[int](1, add, budget)
+	w := NewCombiner(Layout[int]{Partitions: 1, BucketsEach: 1}, nil, add, budget)
 	random, want := rand.New(rand.NewPCG(5, 6)), map[int]int{}
 	chunk := make([]Entry[int, int], 1000)
 	for range elements / len(chunk) {
@@ -33,10 +34,8 @@ func write(t *testing.T, budget *memory.Budget, elements, keys int) (*Buckets, m
 	return buckets, want
 }
 
-func reduce(budget *memory.Budget, read func(func([]Page) error) error, each func(Entry[int, int])) error {
-	r, _ := NewReducer[int](add, budget)
-	defer r.Close()
-	return r.Reduce(read, func(entries []Entry[int, int]) error {
+func reduce(budget *memory.Budget, read Side, each func(Entry[int, int])) error {
+	return Reduce(Partition{Sides: []Side{read}, Buckets: 1, Budget: budget}, add, func(entries []Entry[int, int]) error {
 		for _, entry := range entries {
 			each(entry)
 		}
@@ -48,7 +47,7 @@ func TestABucketLargerThanMemoryIsSplit(t *testing.T) {
 	budget := memory.NewBudget(256<<10, t.TempDir())
 	buckets, want := write(t, budget, 200_000, 150_000)
 	var peak int64
-	err := reduce(budget, func(use func([]Page) error) error { return buckets.Read(0, use) }, func(e Entry[int, int]) {
+	err := reduce(budget, buckets.Read, func(e Entry[int, int]) {
 		if e.Value != want[e.Key] {
 			t.Fatalf("key %d has %d, want %d", e.Key, e.Value, want[e.Key])
 		}
@@ -77,8 +76,8 @@ func TestDamagedBlocksAreErrors(t *testing.T) {
 		t.Fatal(err)
 	}
 	for cut := 1; cut < block.Len(); cut++ {
-		read := func(use func([]Page) error) error { return Decode(bytes.NewReader(block.Bytes()[:cut]), use) }
-		if err := reduce(budget, read, func(Entry[int, int]) {}); !errors.Is(err, errDamaged) {
+		read := func(_ int, use func([]Page) error) error { return Decode(bytes.NewReader(block.Bytes()[:cut]), use) }
+		if err := reduce(budget, read, func(Entry[int, int]) {}); !errors.Is(err, codec.ErrDamaged) {
 			t.Errorf("cut to %d bytes: got %v", cut, err)
 		}
 	}

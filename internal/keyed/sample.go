@@ -12,7 +12,7 @@ type keySample struct {
 }
 
 func (s *keySample) see(hash uint64) {
-	if hash%sampleRate == 0 {
+	if hash%sampleRate == 0 && s != nil {
 		s.add(hash)
 	}
 }

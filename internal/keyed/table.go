@@ -1,12 +1,16 @@
 package keyed
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/gosql/gosql/internal/memory"
+)
 
 const (
 	minSlots = 64
-	// maxEntries keeps an entry's number, and the count of slots, within 32 bits.
-	maxEntries  = 1 << 29
-	maxKeyBlock = 64 << 10
+	// maxTableBytes keeps an entry's number, and the count of slots, within 32 bits.
+	maxTableBytes = 8 << 30
+	maxKeyBlock   = 64 << 10
 )
 
 // table is an open-addressing hash table whose entries are dense, in order of insertion.
@@ -90,4 +94,22 @@ func (t *table[V]) reset() {
 	clear(t.keys)
 	clear(t.values)
 	t.keys, t.values, t.extra = t.keys[:0], t.values[:0], 0
+}
+
+// fitOrDrop gives up the arrays of an empty table, unless they are small.
+func (w workspace) fitOrDrop[V any](t *table[V]) {
+	if t.bytes() > floor(w.budget) {
+		*t = newTable[V]()
+		w.Release()
+	}
+}
+
+// entriesOf returns a chunk of a table's entries, in buffer if that has room.
+func entriesOf[K, V any](t *table[V], start int, keys *keyCodec[K], buffer []Entry[K, V]) []Entry[K, V] {
+	chunk := memory.Resize(buffer, min(len(t.keys)-start, chunkSize))
+	for i := range chunk {
+		keys.decode(t.keys[start+i], &chunk[i].Key)
+		chunk[i].Value = t.values[start+i]
+	}
+	return chunk
 }

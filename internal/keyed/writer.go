@@ -6,118 +6,91 @@ import (
 	"github.com/gosql/gosql/internal/memory"
 )
 
-const (
-	// A table is emptied at this size, which a cache holds, as a larger one costs more than writing records does.
-	cachedEntries = 32 << 10
-	// Once each key has been written this many times over, the table may grow to hold them all.
-	// So the output grows with the number of keys, not of elements.
-	maxRepeats = 4
-	// If fewer than one element in this many found its key in a table, the next ones skip
-	// the table: firstBypass of them, and twice as many each time in a row.
-	minHitShare = 4
-	firstBypass = 16 * cachedEntries
-	maxBypass   = 256 * cachedEntries
-)
+// filling is the Buckets of a writer.
+type filling struct{ buckets *Buckets }
 
-// Writer is the map side: it combines entries while that pays, and sorts them into buckets.
+// Finish returns all that was written.
+func (f filling) Finish() (*Buckets, error) {
+	f.buckets.seal()
+	return f.buckets, nil
+}
+
+// Abort frees what the writer holds.
+func (f filling) Abort() { f.buckets.Release() }
+
+// Writer is a map side: it sorts entries into buckets by their keys.
 type Writer[K, V any] struct {
-	combiner[K, V]
-	buckets *Buckets
+	filling
+	layout  Layout[K]
+	keys    keyCodec[K]
+	values  valueCodec[V]
 	scratch []byte
-
-	combined   int // elements that the table's entries stand for
-	bypass     int // elements that are still to skip the table
-	nextBypass int
+	sample  *keySample // if not nil, it sees the keys
 }
 
-// NewWriter returns a writer to a number of buckets.
-func NewWriter[K comparable, V any](buckets int, combine func(V, V) V, budget *memory.Budget) (*Writer[K, V], error) {
-	c, err := newCombiner[K](combine, budget)
-	return &Writer[K, V]{combiner: c, buckets: newBuckets(buckets, budget), nextBypass: firstBypass}, err
+// NewWriter returns a writer of keys that have passed CheckKey.
+func NewWriter[K, V any](layout Layout[K], budget *memory.Budget) *Writer[K, V] {
+	return &Writer[K, V]{
+		buckets: newBuckets(layout.Partitions*layout.BucketsEach, budget),
+		layout:  layout, keys: newKeyCodec[K](), values: newValueCodec[V](),
+	}
 }
 
-// Write takes entries. It keeps no reference to them, and never gives combine their own values.
-func (w *Writer[K, V]) Write(entries []Entry[K, V]) error {
-	if w.bypass > 0 {
-		w.bypass -= len(entries)
-		return w.writeToBuckets(entries)
-	}
-	if err := w.writeToTable(entries); err != nil {
-		return err
-	}
-	w.combined += len(entries)
-	if len(w.table.keys) < w.entryLimit() && w.tableFits() {
-		return nil
-	}
-	if hits := w.combined - len(w.table.keys); hits*minHitShare < w.combined {
-		w.bypass, w.nextBypass = w.nextBypass, min(2*w.nextBypass, maxBypass)
-	} else {
-		w.nextBypass = firstBypass
-	}
-	w.combined = 0
-	return w.flush(w.buckets, 0)
-}
-
-func (w *Writer[K, V]) entryLimit() int {
-	if sample := &w.buckets.sample; sample.repeats(maxRepeats) {
-		return max(cachedEntries, 2*sample.distinct())
-	}
-	return cachedEntries
-}
-
-func (w *Writer[K, V]) writeToBuckets(entries []Entry[K, V]) error {
+// Write takes entries, and keeps no reference to them.
+func (w *Writer[K, V]) Write(entries []Entry[K, V]) (err error) {
 	for i := range entries {
-		key := w.keys.encode(&entries[i].Key, &w.scratch)
-		value := memoryOf(&entries[i].Value)
-		if !w.flat {
-			var err error
-			if value, err = w.encodeValue(&entries[i].Value); err != nil {
+		entry := &entries[i]
+		key, value := w.keys.encode(&entry.Key, &w.scratch), memoryOf(&entry.Value)
+		if !w.values.flat {
+			if value, err = w.values.encode(&entry.Value); err != nil {
 				return err
 			}
 		}
-		if err := w.buckets.add(xxh3.HashString(key), key, value); err != nil {
+		hash := xxh3.HashString(key)
+		w.sample.see(hash)
+		bucket := w.layout.byHash(hash)
+		if w.layout.Place != nil {
+			if bucket, err = w.layout.byPlace(entry.Key, hash); err != nil {
+				return err
+			}
+		}
+		if err := w.buckets.add(bucket, uint32(hash), key, value); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (w *Writer[K, V]) writeToTable(entries []Entry[K, V]) error {
-	for i := range entries {
-		value := &entries[i].Value
-		if !w.flat {
-			encoded, err := w.encodeValue(value)
-			if err == nil {
-				_, err = w.decodeValue(encoded)
-			}
-			if err != nil {
-				return err
-			}
-			value = &w.value
+// Dealer is a map side that deals values out to partitions in turn. Scan reads them with the key struct{}.
+type Dealer[V any] struct {
+	filling
+	values       valueCodec[V]
+	source, next int
+}
+
+// NewDealer returns a dealer with one bucket a partition.
+func NewDealer[V any](partitions int, budget *memory.Budget) *Dealer[V] {
+	return &Dealer[V]{buckets: newBuckets(partitions, budget), values: newValueCodec[V](), source: -1}
+}
+
+// Write takes values of a source partition. Each source begins at a bucket of its own.
+func (d *Dealer[V]) Write(source int, values []V) error {
+	count := len(d.buckets.open)
+	if source != d.source {
+		const goldenRatio = 0x9e3779b9 // Its multiples are evenly spread.
+		d.source, d.next = source, int(uint64(uint32(source)*goldenRatio)*uint64(count)>>32)
+	}
+	for i := range values {
+		value, err := d.values.encode(&values[i])
+		if err == nil {
+			err = d.buckets.add(d.next, 0, "", value)
 		}
-		key := w.keys.encode(&entries[i].Key, &w.scratch)
-		hash := uint32(xxh3.HashString(key))
-		if held, free := w.table.find(key, hash); held != nil {
-			*held = w.combine(*held, *value)
-		} else {
-			w.table.insert(free, w.table.copyKey(key), hash, *value)
+		if err != nil {
+			return err
+		}
+		if d.next++; d.next == count {
+			d.next = 0
 		}
 	}
 	return nil
-}
-
-// Finish returns all that was written. After an error, call Abort.
-func (w *Writer[K, V]) Finish() (*Buckets, error) {
-	if err := w.flush(w.buckets, 0); err != nil {
-		return nil, err
-	}
-	w.dropTable()
-	w.buckets.seal()
-	return w.buckets, nil
-}
-
-// Abort frees what the writer holds.
-func (w *Writer[K, V]) Abort() {
-	w.dropTable()
-	w.buckets.Release()
 }

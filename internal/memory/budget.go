@@ -56,20 +56,23 @@ func (b *Budget) Offer(s Spiller) (withdraw func()) {
 	}
 }
 
-func (b *Budget) takeIdle() Spiller {
+func (b *Budget) takeIdle(spared func(Spiller) bool) Spiller {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.idle.Len() == 0 {
-		return nil
+	for entry := b.idle.Front(); entry != nil; entry = entry.Next() {
+		if idle := entry.Value.(Spiller); spared == nil || !spared(idle) {
+			b.idle.Remove(entry)
+			return idle
+		}
 	}
-	return b.idle.Remove(b.idle.Front()).(Spiller)
+	return nil
 }
 
-func (b *Budget) take(bytes int64) bool {
+func (b *Budget) take(bytes int64, spared func(Spiller) bool) bool {
 	for b.used.Add(bytes) > b.limit {
 		b.used.Add(-bytes)
 		// The refused operator spills next, and so reports a failing disk itself.
-		if idle := b.takeIdle(); idle == nil || idle.Spill() != nil {
+		if idle := b.takeIdle(spared); idle == nil || idle.Spill() != nil {
 			return false
 		}
 	}
@@ -80,10 +83,16 @@ func (b *Budget) take(bytes int64) bool {
 type Reservation struct {
 	budget *Budget
 	bytes  int64
+	spared func(Spiller) bool
 }
 
 // Reserve returns an empty reservation.
 func (b *Budget) Reserve() *Reservation { return &Reservation{budget: b} }
+
+// ReserveSparing returns an empty reservation that never grows at the cost of some of the offered data.
+func (b *Budget) ReserveSparing(spared func(Spiller) bool) *Reservation {
+	return &Reservation{budget: b, spared: spared}
+}
 
 // Bytes returns the size of the reservation.
 func (r *Reservation) Bytes() int64 { return r.bytes }
@@ -92,7 +101,7 @@ func (r *Reservation) Bytes() int64 { return r.bytes }
 func (r *Reservation) TryResize(bytes int64) bool {
 	if bytes <= r.bytes {
 		r.Resize(bytes)
-	} else if r.budget.take(bytes - r.bytes) {
+	} else if r.budget.take(bytes-r.bytes, r.spared) {
 		r.bytes = bytes
 	}
 	return r.bytes == bytes

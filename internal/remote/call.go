@@ -47,14 +47,14 @@ func call[R, S any](ctx context.Context, link Link, r request[S]) (answer R, err
 // serve answers an encoded request. A panic becomes the request's error.
 func serve[S any](ctx context.Context, server S, data []byte) []byte {
 	encoded := make(chan []byte, 1)
-	answer := workFunc(func() (any, error) {
+	answer := func() (any, error) {
 		r, err := codec.Unmarshal(ctx, data)
 		if err != nil {
 			return nil, err
 		}
 		return r.(request[S]).answer(server)
-	})
-	go scheduler.Execute(answer, nil, func(value any, err error) {
+	}
+	go scheduler.Execute(answer, func(value any, err error) {
 		if err != nil {
 			value = nil
 		}
@@ -66,7 +66,3 @@ func serve[S any](ctx context.Context, server S, data []byte) []byte {
 	})
 	return <-encoded
 }
-
-type workFunc func() (any, error)
-
-func (f workFunc) Run(*scheduler.Task) (any, error) { return f() }

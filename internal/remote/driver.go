@@ -95,15 +95,19 @@ func (d *Driver) run(launch *scheduler.Launch) (any, error) {
 		}
 		r.inputs = append(r.inputs, located)
 	}
-	if launch.Outputs != scheduler.NoOutputs {
-		sizes, err := d.ask[[]int64](launch.Executor, r)
-		return &heldOutput{driver: d, location: location{launch.Executor, launch.ID}, sizes: sizes}, err
-	}
 	data, err := d.ask[[]byte](launch.Executor, r)
 	if err != nil {
 		return nil, err
 	}
-	return codec.Unmarshal(d.decoding, data)
+	decoded, err := codec.Unmarshal(d.decoding, data)
+	if err != nil {
+		return nil, err
+	}
+	ended := decoded.(outcome)
+	if launch.Updates = ended.updates; launch.Outputs != scheduler.NoOutputs {
+		return &heldOutput{driver: d, location: location{launch.Executor, launch.ID}, sizes: ended.sizes}, nil
+	}
+	return ended.result, nil
 }
 
 func (d *Driver) Forget(broadcast int64) {

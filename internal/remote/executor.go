@@ -55,7 +55,7 @@ func (w encodedWork) Run(task *scheduler.Task) (any, error) {
 	return work.(scheduler.Work).Run(task)
 }
 
-// runTask is answered by the sizes of a map output, or else by the encoded result.
+// runTask is answered by an encoded outcome.
 type runTask struct {
 	id      int64
 	work    encodedWork
@@ -69,25 +69,37 @@ type locatedInput struct {
 	outputs []location
 }
 
+// outcome is what the driver learns of a task that has succeeded.
+type outcome struct {
+	result  any     // unless it is a map task
+	sizes   []int64 // of a map task's output
+	updates []scheduler.Counted
+}
+
 func (r runTask) answer(e *Executor) (any, error) {
-	result, err := e.run(r)
+	result, updates, err := e.run(r)
 	if err != nil {
 		return nil, err
 	}
 	if r.outputs == scheduler.NoOutputs {
 		defer scheduler.Discard(result)
-		return codec.Marshal(result)
+		return codec.Marshal(outcome{result: result, updates: updates})
 	}
 	output := result.(scheduler.Sized)
 	sizes := make([]int64, r.outputs)
 	for partition := range sizes {
 		sizes[partition] = output.Bytes(partition)
 	}
+	data, err := codec.Marshal(outcome{sizes: sizes, updates: updates})
+	if err != nil {
+		scheduler.Discard(output)
+		return nil, err
+	}
 	e.outputs.Store(r.id, output)
-	return sizes, nil
+	return data, nil
 }
 
-func (e *Executor) run(r runTask) (any, error) {
+func (e *Executor) run(r runTask) (any, []scheduler.Counted, error) {
 	ctx, cancel := context.WithCancel(e.decoding)
 	defer cancel()
 	go func() {
@@ -109,12 +121,12 @@ func (e *Executor) run(r runTask) (any, error) {
 		}
 		task.Inputs = append(task.Inputs, input)
 	}
-	result, err := r.work.Run(task)
+	result, err := task.Run(r.work)
 	if err == nil && claimErr != nil { // The driver may have granted a partition that was not computed.
 		scheduler.Discard(result)
-		return nil, claimErr
+		return nil, nil, claimErr
 	}
-	return result, err
+	return result, task.Updates, err
 }
 
 // fetchedOutput is a map output as a task on an executor reads it.
@@ -159,6 +171,11 @@ func (r releaseOutput) answer(e *Executor) (any, error) {
 type forgetBroadcast struct{ id int64 }
 
 func (r forgetBroadcast) answer(e *Executor) (any, error) {
-	e.broadcasts.Delete(r.id)
+	if fetch, ok := e.broadcasts.LoadAndDelete(r.id); ok {
+		b, _ := fetch.(func() (*scheduler.Broadcast, error))() // After an error it has no value.
+		if holder, ok := b.Value().(scheduler.Holder); ok {
+			holder.FreeCopy()
+		}
+	}
 	return nil, nil
 }

@@ -76,3 +76,9 @@ func (s *Scheduler) forgetBroadcast(id int64) {
 		s.backend.Forget(id)
 	}
 }
+
+// Holder is a broadcast's value of which each process fills its own copy.
+type Holder interface {
+	// FreeCopy is called when an executor forgets the broadcast.
+	FreeCopy()
+}

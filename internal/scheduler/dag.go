@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 )
@@ -33,7 +34,9 @@ func (s *Scheduler) submit(j *job) {
 		return
 	}
 	state := j.stage.state
-	s.jobs[j] = struct{}{}
+	s.lastJob++
+	j.id, s.jobs[j] = s.lastJob, struct{}{}
+	s.post(Event{Kind: JobStarted, Job: j.id, Stage: state.id})
 	state.jobs = append(state.jobs, j)
 	if state.complete() {
 		s.finishJobs(state, nil)
@@ -76,9 +79,16 @@ func (s *Scheduler) deactivate(state *stageState, stopping []*attempt) []*attemp
 	if state.waitingFor == 0 {
 		s.runnable = without(s.runnable, state)
 	}
+	if state.started {
+		ended := Event{Kind: StageEnded, Job: state.owner.id, Stage: state.id, Partitions: state.covered}
+		if !state.complete() {
+			ended.Err = context.Canceled
+		}
+		s.post(ended)
+	}
 	parents := state.stage.Parents
 	state.stage, state.owner, state.running, state.failures = nil, nil, nil, nil
-	state.waitingFor, state.fetchFailures = 0, 0
+	state.started, state.waitingFor, state.fetchFailures = false, 0, 0
 	for _, parent := range parents {
 		parent.state.children = without(parent.state.children, state)
 		stopping = s.dropIfUnwanted(parent.state, stopping)
@@ -135,6 +145,7 @@ func (s *Scheduler) finishJobs(state *stageState, stopping []*attempt) {
 
 func (s *Scheduler) end(j *job) {
 	delete(s.jobs, j)
+	s.post(Event{Kind: JobEnded, Job: j.id, Stage: j.stage.state.id, Err: j.err})
 	j.stage = nil // A stage that the job started may outlive it.
 	s.later(func() { close(j.ended) })
 }
@@ -200,6 +211,7 @@ func (s *Scheduler) forget(state *stageState, matches func(*result) bool) {
 		return
 	}
 	state.outputs = nil
+	state.losses++
 	for _, child := range state.children {
 		if child.waitingFor++; child.waitingFor == 1 {
 			s.runnable = without(s.runnable, child)

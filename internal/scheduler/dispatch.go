@@ -23,6 +23,7 @@ type attempt struct {
 	executor  *executor
 	places    []int       // claimed so far, ascending
 	inputs    [][]*result // by parent
+	losses    int         // of its unrepeatable parents, when it began
 	abandoned bool        // ended, or cancelled and its places given back
 	cancel    context.CancelFunc
 	stopped   chan struct{}
@@ -105,23 +106,30 @@ func (s *Scheduler) launch(state *stageState, e *executor, place int) {
 	stage := state.stage
 	ctx, cancel := context.WithCancel(context.Background())
 	task := &attempt{stage: stage, owner: state.owner, executor: e, cancel: cancel, stopped: make(chan struct{})}
+	if !state.started {
+		state.started = true
+		s.post(Event{Kind: StageStarted, Job: state.owner.id, Stage: state.id, Partitions: state.pending.count})
+	}
 	launch := &Launch{
 		ID: s.lastID.Add(1), Context: ctx, First: task.take(place),
 		Claim:    func() (int, bool) { return s.claim(task) },
 		Executor: e.ID, Stage: state.id, Work: stage.prepared, Outputs: stage.Outputs,
-		Done: func(value any, err error) {
-			cancel()
-			s.event(func() {
-				s.taskEnded(task, value, err)
-				// An output that refers to its task must not keep its own stage reachable.
-				task.stage, task.inputs, task.abandoned = nil, nil, true
-			})
-			close(task.stopped)
-			s.settle()
-		},
+	}
+	launch.Done = func(value any, err error) {
+		cancel()
+		s.event(func() {
+			s.taskEnded(task, value, launch.Updates, err)
+			// An output that refers to its task must not keep its own stage reachable.
+			task.stage, task.inputs, task.abandoned, launch.Updates = nil, nil, true, nil
+		})
+		close(task.stopped)
+		s.settle()
 	}
 	for _, parent := range stage.Parents {
 		parent.state.readers++
+		if parent.Unrepeatable {
+			task.losses += parent.state.losses
+		}
 		task.inputs = append(task.inputs, parent.state.results)
 		launch.Inputs = append(launch.Inputs, Input{Stage: parent.state.id, Outputs: parent.state.outputs})
 	}
@@ -159,8 +167,9 @@ func (s *Scheduler) claim(task *attempt) (int, bool) {
 	return task.take(place), true
 }
 
-func (s *Scheduler) taskEnded(task *attempt, value any, err error) {
+func (s *Scheduler) taskEnded(task *attempt, value any, updates []Counted, err error) {
 	e, state := task.executor, task.stage.state
+	s.post(Event{Kind: TaskEnded, Job: task.owner.id, Stage: state.id, Partitions: len(task.places), Executor: e.ID, Err: err})
 	task.owner.running--
 	if e.running--; e.running == e.Slots-1 && !e.removed {
 		s.idle = append(s.idle, e)
@@ -170,7 +179,12 @@ func (s *Scheduler) taskEnded(task *attempt, value any, err error) {
 		s.releaseIfDoomed(parent.state)
 	}
 	state.running = without(state.running, task)
-	if err == nil && !task.abandoned && (!e.removed || !state.isMap) {
+	if err == nil && !task.abandoned && (!e.removed || !state.isMap) && task.losses >= state.inputLosses {
+		if task.losses > state.inputLosses { // Results of two runs of such a parent would not add up.
+			state.inputLosses = task.losses
+			s.forget(state, func(*result) bool { return true })
+		}
+		s.count(task, updates)
 		s.record(state, &result{value: value, places: task.places, executor: e.ID})
 		return
 	}

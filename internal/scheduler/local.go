@@ -15,7 +15,7 @@ func (b *localBackend) Start(s *Scheduler) error {
 
 func (b *localBackend) Launch(launch *Launch) {
 	launch.Budget = b.budget
-	go Execute(launch.Work, &launch.Task, launch.Done)
+	go Execute(func() (any, error) { return launch.Run(launch.Work) }, launch.Done)
 }
 
 func (*localBackend) InProcess() bool                 { return true }

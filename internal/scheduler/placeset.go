@@ -8,8 +8,10 @@ type placeSet struct {
 	count int
 }
 
+func emptyPlaceSet(size int) placeSet { return placeSet{words: make([]uint64, (size+63)/64)} }
+
 func fullPlaceSet(size int) placeSet {
-	set := placeSet{words: make([]uint64, (size+63)/64)}
+	set := emptyPlaceSet(size)
 	for place := range size {
 		set.add(place)
 	}

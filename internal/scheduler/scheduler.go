@@ -32,6 +32,7 @@ type Scheduler struct {
 	lastID      atomic.Int64
 	broadcasts  sync.Map // from id to weak.Pointer[Broadcast]
 	stop        sync.Once
+	applying    sync.Mutex // held while updates are applied
 
 	mu        sync.Mutex
 	effects   []func()
@@ -43,6 +44,9 @@ type Scheduler struct {
 	runnable  []*stageState            // oldest first
 	executors map[string]*executor
 	idle      []*executor // those with a free slot
+	lastJob   int64
+	updates   []Update // not yet applied
+	listeners []*listener
 }
 
 // New starts a scheduler and its backend.
@@ -101,6 +105,7 @@ func (s *Scheduler) awaitSettled() {
 
 // job is one call of Run.
 type job struct {
+	id      int64
 	stage   *Stage
 	running int // tasks launched on its behalf
 	ended   chan struct{}
@@ -148,6 +153,14 @@ func (s *Scheduler) Run(ctx context.Context, stage *Stage) ([]any, error) {
 			}
 		})
 	}
+	if err := s.ApplyUpdates(); err != nil && j.err == nil {
+		if !stage.state.isMap {
+			for _, result := range j.results {
+				Discard(result)
+			}
+		}
+		return nil, err
+	}
 	return j.results, j.err
 }
 
@@ -186,7 +199,7 @@ func (s *Scheduler) Abort(err error) {
 	})
 }
 
-// Stop fails the running jobs, waits for their tasks, and frees every output.
+// Stop fails the running jobs, waits for their tasks and the listeners, and frees every output.
 func (s *Scheduler) Stop() {
 	s.stop.Do(func() {
 		s.Abort(ErrStopped)
@@ -198,5 +211,10 @@ func (s *Scheduler) Stop() {
 		})
 		s.awaitSettled()
 		s.backend.Stop()
+		var listeners []*listener
+		s.event(func() { listeners = slices.Clone(s.listeners) })
+		for _, l := range listeners {
+			s.stopListener(l)
+		}
 	})
 }

@@ -14,6 +14,8 @@ type StageSpec struct {
 	Outputs int
 	// Locations, if not nil, names the hosts on which a partition runs best.
 	Locations func(partition int) []string
+	// Unrepeatable marks a map stage that may put an element in another partition when it runs again.
+	Unrepeatable bool
 }
 
 // Stage is tasks that need nothing from each other. A map stage keeps its
@@ -35,9 +37,13 @@ type stageState struct {
 	isMap   bool
 	size    int
 	pending placeSet // neither computed nor claimed
+	counted placeSet // those whose updates have reached the accumulators
 	results []*result
 	covered int   // places that the results stand for
 	outputs []any // of a complete map stage; never changed, as tasks share it
+
+	losses      int // times that the output was complete and then was not
+	inputLosses int // those of unrepeatable parents, when the tasks of the results began
 
 	jobs     []*job
 	children []*stageState // the active stages that read this one
@@ -47,7 +53,8 @@ type stageState struct {
 	// While active, that is, wanted and not complete:
 	stage         *Stage
 	owner         *job
-	waitingFor    int // incomplete parents
+	started       bool // whether a task has been launched
+	waitingFor    int  // incomplete parents
 	running       []*attempt
 	failures      map[int]int // by place
 	fetchFailures int         // since a task last succeeded
@@ -69,7 +76,7 @@ func (st *stageState) active() bool   { return st.stage != nil }
 func (s *Scheduler) NewStage(spec StageSpec) *Stage {
 	size := len(spec.Partitions)
 	stage := &Stage{StageSpec: spec, state: &stageState{
-		id: s.lastID.Add(1), isMap: spec.Outputs != NoOutputs, size: size, pending: fullPlaceSet(size),
+		id: s.lastID.Add(1), isMap: spec.Outputs != NoOutputs, size: size, pending: fullPlaceSet(size), counted: emptyPlaceSet(size),
 	}}
 	if stage.state.isMap {
 		runtime.AddCleanup(stage, func(state *stageState) { s.event(func() { s.release(state) }) }, stage.state)

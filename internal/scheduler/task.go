@@ -26,6 +26,8 @@ type Task struct {
 	First   int
 	// Claim returns one more partition, greater than all before it.
 	Claim func() (partition int, ok bool)
+	// Updates is what the task added to accumulators. The backend has it set before it reports the result.
+	Updates []Counted
 }
 
 // Input is the whole output of a parent stage, in order of each task's first partition.
@@ -67,18 +69,33 @@ func (e *PanicError) Error() string { return "panic in a task: " + e.Value + "\n
 
 func (e *PanicError) Unwrap() error { return e.Cause }
 
-// Execute runs a task and calls done exactly once, even if the work panics or ends its goroutine.
-func Execute(work Work, task *Task, done func(result any, err error)) {
+func recovered(value any) *PanicError {
+	cause, _ := value.(error)
+	return &PanicError{Value: fmt.Sprint(value), Stack: string(debug.Stack()), Cause: cause}
+}
+
+// Execute calls run and then done, exactly once, even if run panics or ends its goroutine.
+func Execute(run func() (any, error), done func(result any, err error)) {
 	var result any
 	err := errGoexit
 	defer func() {
 		if value := recover(); value != nil {
-			cause, _ := value.(error)
-			err = &PanicError{Value: fmt.Sprint(value), Stack: string(debug.Stack()), Cause: cause}
+			err = recovered(value)
 		}
 		done(result, err)
 	}()
-	result, err = work.Run(task)
+	result, err = run()
+}
+
+// Guard calls a user's function on the driver, and returns its panic as a task's.
+func Guard(f func()) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = recovered(value)
+		}
+	}()
+	f()
+	return nil
 }
 
 var errGoexit = errors.New("a task called runtime.Goexit")

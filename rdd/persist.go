@@ -1,0 +1,148 @@
+package rdd
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/gosql/gosql/internal/blocks"
+	"github.com/gosql/gosql/internal/codec"
+	"github.com/gosql/gosql/internal/scheduler"
+)
+
+// StorageLevel says where an RDD keeps the partitions that have been computed.
+type StorageLevel string
+
+// The storage levels. Partitions are kept encoded, so each reader gets a copy of its own.
+const (
+	NotPersisted StorageLevel = ""
+	// MemoryOnly computes again what does not fit the memory budget, or was evicted from it.
+	MemoryOnly StorageLevel = "MEMORY_ONLY"
+	// MemoryAndDisk moves that to a scratch file.
+	MemoryAndDisk StorageLevel = "MEMORY_AND_DISK"
+	DiskOnly      StorageLevel = "DISK_ONLY"
+)
+
+var memoryAndDisk = blocks.Places{Memory: true, Disk: true}
+
+var placesOf = map[StorageLevel]blocks.Places{MemoryOnly: {Memory: true}, MemoryAndDisk: memoryAndDisk, DiskOnly: {Disk: true}}
+
+// cache is how one RDD is persisted. As a broadcast, its store exists once in each process.
+type cache struct {
+	level StorageLevel
+	store *scheduler.Broadcast
+	free  func() `codec:"-"`
+}
+
+type cacheStore struct {
+	blocks blocks.Store `codec:"-"`
+}
+
+func (s *cacheStore) FreeCopy() { s.blocks.Release() }
+
+// Persist makes r keep each partition when it is next computed, and returns r. They
+// are kept until Unpersist, another level, Context.Stop, or r becomes unreachable.
+func (r *RDD[T]) Persist(level StorageLevel) *RDD[T] {
+	if level == r.StorageLevel() {
+		return r
+	}
+	var c *cache
+	if level != NotPersisted {
+		store := &cacheStore{}
+		c = &cache{level: level, store: r.context.scheduler.Broadcast(store)}
+		c.free = r.context.hold(c, store.FreeCopy)
+	}
+	if old := r.cache.Swap(c); old != nil {
+		r.context.scheduler.ReleaseBroadcast(old.store)
+		old.free()
+	}
+	return r
+}
+
+// Cache is Persist(MemoryOnly).
+func (r *RDD[T]) Cache() *RDD[T] { return r.Persist(MemoryOnly) }
+
+// Unpersist frees the partitions that r keeps, in every process.
+func (r *RDD[T]) Unpersist() { r.Persist(NotPersisted) }
+
+// StorageLevel returns what Persist gave.
+func (r *RDD[T]) StorageLevel() StorageLevel {
+	if c := r.cache.Load(); c != nil {
+		return c.level
+	}
+	return NotPersisted
+}
+
+func openCached[T any](c *cache, source Source[T], task *Task) (Reader[T], error) {
+	places, known := placesOf[c.level]
+	if !known {
+		return nil, fmt.Errorf("%q is no storage level; use %s, %s or %s", c.level, MemoryOnly, MemoryAndDisk, DiskOnly)
+	}
+	store, ok := c.store.Value().(*cacheStore)
+	if !ok { // It was unpersisted after the stage had left the driver.
+		return source.Open(task)
+	}
+	return &cachedReader[T]{source: source, task: task, store: &store.blocks, places: places, pager: codec.NewPager[T]()}, nil
+}
+
+type cachedReader[T any] struct {
+	source Source[T]
+	input  Reader[T] // nil until a partition is missing
+	task   *Task
+	store  *blocks.Store
+	places blocks.Places
+	pager  *codec.Pager[T]
+}
+
+func (r *cachedReader[T]) Compute(partition int, emit func([]T) error) error {
+	if found, err := r.store.Read(partition, decoding(r.pager, emit)); found {
+		return err
+	}
+	if r.input == nil {
+		input, err := r.source.Open(r.task)
+		if err != nil {
+			return err
+		}
+		r.input = input
+	}
+	block := r.store.Begin(partition, r.places, r.task.Budget())
+	defer block.Abort()
+	// A reader that stops early, such as Take, must see what later ones will: the block is still filled.
+	var ended error
+	err := r.input.Compute(partition, unlessCancelled(r.task, func(chunk []T) error {
+		if block.Keeping() {
+			if err := r.pager.Encode(chunk, block.Append); err != nil {
+				return err
+			}
+		}
+		if ended == nil {
+			ended = emit(chunk)
+		}
+		if errors.Is(ended, errLoopEnded) && block.Keeping() {
+			return nil
+		}
+		return ended
+	}))
+	if err != nil {
+		return err
+	}
+	block.Commit()
+	return ended
+}
+
+func (r *cachedReader[T]) Close() error {
+	if r.input == nil {
+		return nil
+	}
+	return r.input.Close()
+}
+
+// decoding returns what takes a pager's pages and emits their elements.
+func decoding[T any](pager *codec.Pager[T], emit func([]T) error) func(page []byte) error {
+	return func(page []byte) error {
+		chunk, err := pager.Decode(page)
+		if err != nil {
+			return err
+		}
+		return emit(chunk)
+	}
+}
