@@ -40,6 +40,18 @@ func Append(dst []byte, a Int128, scale int) []byte {
 	return append(dst, digits...)
 }
 
+// AppendScientific is Append, but as Java's BigDecimal writes a number below a millionth with an exponent: 1.5E-7.
+func AppendScientific(dst []byte, a Int128, scale int) []byte {
+	digits := 1
+	for digits < maxDigits && !a.Fits(digits) {
+		digits++
+	}
+	if exponent := digits - 1 - scale; exponent < -6 {
+		return strconv.AppendInt(append(Append(dst, a, digits-1), 'E'), int64(exponent), 10)
+	}
+	return Append(dst, a, scale)
+}
+
 // Parse reads a number such as -1.5e3, and rounds it half up to the given scale.
 func Parse(text []byte, scale int) (Int128, error) {
 	if n, ok := parsePlain(text, scale); ok {

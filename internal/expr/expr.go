@@ -30,6 +30,14 @@ type Column struct {
 	ID       ID
 	Name     string
 	DataType types.Type
+	Declared *Declared // or nil; only the analyzer keeps it up
+}
+
+// Declared is what a table's definition says of a column besides its type.
+type Declared struct {
+	MaxLength int  // the n of CHAR(n) or VARCHAR(n)
+	Padded    bool // CHAR(n)
+	Comment   string
 }
 
 var lastID atomic.Int64

@@ -66,6 +66,13 @@ func arrays() []Scalar {
 				l.pickSpan(l.list(0))
 				sortRows(&l.pool, l.picked(), len(l.args) == 2 && !l.bool(1))
 			})),
+		safe("array_sort", "Sorts an array with its NULLs last, or by a lambda that compares two elements.", Example{"array_sort(array(2, NULL, 1))", "[1,2,null]"},
+			checked(1, 1, strictArray, comparableElements, givesFirst), picking(func(l *lists) {
+				l.pickAll()
+				l.keep(func(element int32) bool { return !l.pool.IsNull(int(element)) })
+				sortRows(&l.pool, l.picked(), false)
+				l.pickRepeated(nullElement, int64(int(l.list(0).Len)-len(l.picked())))
+			})),
 		safe("flatten", "Joins an array of arrays into one.", Example{"flatten(array(array(1), array(2, 3)))", "[1,2,3]"}, checked(1, 1, strictArray, func(s Site) error {
 			if s.Result = s.Args[0].Element(); s.Result.Kind != types.KindArray {
 				return s.errArgument(0, "an array of arrays")

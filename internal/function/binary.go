@@ -1,10 +1,12 @@
 package function
 
 import (
+	"bytes"
 	"encoding/base64"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gosql/gosql/internal/types"
 )
@@ -80,19 +82,21 @@ func appendBase64(c *cell, dst []byte) []byte {
 // decodeBase64 takes the padding as optional. Strictly, it skips only white space.
 func decodeBase64(c *cell, dst []byte, strictly bool) ([]byte, bool) {
 	c.scratch = c.scratch[:0]
-	encoding := base64.RawStdEncoding
-	for _, b := range c.text(0) {
-		switch {
-		case b == '=':
-			c.scratch, encoding = append(c.scratch, b), base64.StdEncoding
-		case digitValue(b) < 36 || b == '+' || b == '/':
+	isDigit := func(r rune) bool { return r < utf8.RuneSelf && digitValue(byte(r)) < 36 || r == '+' || r == '/' }
+	digits, rest, padded := bytes.Cut(c.text(0), []byte("="))
+	for _, b := range digits {
+		if isDigit(rune(b)) {
 			c.scratch = append(c.scratch, b)
-		case strictly && b != ' ' && b-'\t' > '\r'-'\t':
+		} else if strictly && b != ' ' && b-'\t' > '\r'-'\t' {
 			return dst, false
 		}
 	}
-	dst, err := encoding.AppendDecode(dst, c.scratch)
-	return dst, err == nil
+	ok := !padded || len(c.scratch)%4 == 3
+	if padded && len(c.scratch)%4 == 2 {
+		rest, ok = bytes.CutPrefix(rest, []byte("="))
+	}
+	dst, err := base64.RawStdEncoding.AppendDecode(dst, c.scratch)
+	return dst, ok && err == nil && !bytes.ContainsFunc(rest, isDigit) && (!strictly || len(bytes.TrimSpace(rest)) == 0)
 }
 
 func (s Site) binaryFormat() string {

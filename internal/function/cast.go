@@ -125,6 +125,20 @@ func (c *converter) convert(v *vector.Vector) (*vector.Vector, error) {
 	return &c.out, c.kernel(&c.out, c.in[:])
 }
 
+// thenCast casts what a kernel makes in one type to the call's result.
+func (c *Call) thenCast(kernel Kernel, made types.Type) (Kernel, error) {
+	cast, err := castKernel(&Call{Name: "cast", Args: []types.Type{made}, Result: c.Result, Env: c.Env})
+	between := []*vector.Vector{{}}
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		if err := kernel(between[0].Reset(made, out.Len), args); err != nil {
+			return err
+		}
+		out.Blank()
+		out.AddNulls(between[0].Valid)
+		return cast(out, between)
+	}, err
+}
+
 // converted casts one vector.
 func (c *Call) converted(v *vector.Vector, to types.Type) (*vector.Vector, error) {
 	once, err := c.converter(v.Type, to)
@@ -140,7 +154,7 @@ func castNested(c *Call) (Kernel, error) {
 	if c.Result.Kind == types.KindMap {
 		from, to = []types.Type{c.Args[0].Element()}, []types.Type{c.Result.Element()}
 	}
-	if c.Result.Kind == types.KindMap && (!c.Env.ANSI || c.Name == "try_cast") && !keepsKeys(from[0].Fields[0].Type, to[0].Fields[0].Type) {
+	if c.Result.Kind == types.KindMap && (!c.Env.ANSI || c.Name == "try_cast") && types.CastMayGiveNull(from[0].Fields[0].Type, to[0].Fields[0].Type) {
 		return nil, sqlerr.New("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION", "Cannot cast %q to %q: a key might become NULL.", c.Args[0].SQL(), c.Result.SQL())
 	}
 	kernels := make([]Kernel, len(from))
@@ -167,10 +181,4 @@ func castNested(c *Call) (Kernel, error) {
 		}
 		return nil
 	}, nil
-}
-
-// keepsKeys reports whether a cast that gives NULL instead of an error never does.
-func keepsKeys(from, to types.Type) bool {
-	cast := &Call{Name: "cast", Args: []types.Type{from}, Result: to}
-	return from.Equal(to) || IsSafeCast(cast) || from.IsNested() || from.IsDatetime() && to.IsDatetime() || from.IsIntegral() && to.IsIntegral()
 }

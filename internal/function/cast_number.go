@@ -6,6 +6,7 @@ import (
 
 	"github.com/gosql/gosql/internal/datetime"
 	"github.com/gosql/gosql/internal/decimal"
+	"github.com/gosql/gosql/internal/javatext"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -167,7 +168,7 @@ func floatToDecimal(f float64, scale int) (decimal.Int128, bool) {
 		return decimal.FromInt64(n), true
 	}
 	var buffer [32]byte
-	value, err := decimal.Parse(strconv.AppendFloat(buffer[:0], f, 'e', -1, 64), scale)
+	value, err := decimal.Parse(javatext.AppendScientific(buffer[:0], f, 64), scale)
 	return value, err == nil
 }
 

@@ -169,7 +169,7 @@ func checkToVariant(t types.Type, objects bool) error {
 		return nil
 	case t.IsDatetime() || t.Kind == types.KindBinary || t.Kind == types.KindFloat:
 		return sqlerr.Unsupported("a %s within a VARIANT", t.SQL())
-	case isSpan(t), t.Opaque != types.Plain, t.Kind > types.KindArray && !objects, hasOtherKeys(types.Field{Type: t}):
+	case isSpan(t), t.Kind == types.KindNull, t.Opaque != types.Plain, t.Kind > types.KindArray && !objects, hasOtherKeys(types.Field{Type: t}):
 		return errCast(t, types.Variant)
 	}
 	for _, field := range t.Fields {

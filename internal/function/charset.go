@@ -50,13 +50,16 @@ func repairUTF8(text []byte) []byte {
 	return text
 }
 
+// bareUTF32 writes no byte order mark. Java still reads one.
+var bareUTF32 = utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
+
 // findCharset returns nil for UTF-8.
 func findCharset(name string, anyOfJava bool) (textencoding.Encoding, error) {
 	switch name = strings.ToUpper(name); {
 	case name == "UTF-8", name == "UTF8" && anyOfJava:
 		return nil, nil
 	case name == "UTF-32":
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), nil
+		return bareUTF32, nil
 	case anyOfJava, name == "US-ASCII", name == "ISO-8859-1", name == "UTF-16", name == "UTF-16BE", name == "UTF-16LE":
 		if charset, _ := ianaindex.IANA.Encoding(name); charset != nil {
 			return charset, nil
@@ -104,6 +107,9 @@ func encodeText(charset textencoding.Encoding, text []byte) (encoded []byte, exa
 func decodeText(charset textencoding.Encoding, encoded []byte) (text []byte, exact bool) {
 	if charset == nil {
 		return repairUTF8(encoded), utf8.Valid(encoded)
+	}
+	if charset == bareUTF32 && (bytes.HasPrefix(encoded, []byte("\x00\x00\xfe\xff")) || bytes.HasPrefix(encoded, []byte("\xff\xfe\x00\x00"))) {
+		charset = utf32.UTF32(utf32.BigEndian, utf32.UseBOM)
 	}
 	text, err := charset.NewDecoder().Bytes(encoded)
 	if err != nil || !bytes.ContainsRune(text, utf8.RuneError) {

@@ -40,23 +40,35 @@ func aStruct(s Site) error {
 	return nil
 }
 
-func fromCSV(s Site) (Kernel, error) {
+var fromCSV = decoding(func(s Site, t types.Type) (decoder, error) {
+	if i := slices.IndexFunc(t.Fields, func(f types.Field) bool { return f.Type.IsNested() }); i >= 0 {
+		return nil, sqlerr.New("UNSUPPORTED_DATATYPE", "A cell of CSV cannot be read as %q.", t.Fields[i].Type.SQL())
+	}
 	options, err := s.formatOptions(2)
-	decoder, invalid := csv.NewDecoder(s.Result.Fields, options)
-	return decoding(decoder), cmp.Or(err, invalid)
-}
+	d, invalid := csv.NewDecoder(t.Fields, options)
+	return d, cmp.Or(err, invalid)
+})
 
 func toCSV(s Site) (Kernel, error) {
 	options, err := s.formatOptions(1)
 	encoder, invalid := csv.NewEncoder(options)
-	printer := Printer{Style: ShowStyle, Zone: s.zone()}
-	return encoding(s, encoder, func(structs *vector.Vector) *vector.Vector {
+	printer := Printer{Zone: s.zone(), blankNulls: true}
+	write := encoding(s, encoder, func(structs *vector.Vector) *vector.Vector {
 		flat := &vector.Vector{Children: slices.Clone(structs.Children)}
 		for i, field := range flat.Children {
-			if field.Type.IsNested() || field.Type.Kind == types.KindBinary {
+			if field.Type.IsNested() {
 				flat.Children[i] = mapTexts(field, printer.Append)
 			}
 		}
 		return flat
-	}), cmp.Or(err, invalid)
+	})
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		err := write(out, args)
+		for row, line := range out.Values[vector.View]() {
+			if err == nil && line.Len() == 0 { // So a lone NULL stays one.
+				out.SetNull(row)
+			}
+		}
+		return err
+	}, cmp.Or(err, invalid)
 }

@@ -76,7 +76,7 @@ func resolveExtract(s Site) error {
 	}
 	spelling, err := s.constantText(0)
 	if err != nil {
-		return err
+		return errConstantArgument(s.Name, "field")
 	}
 	name, t := fieldSpellings[strings.ToLower(spelling)], s.Args[1]
 	unit, isUnit := datetime.Field(name)

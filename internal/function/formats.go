@@ -1,6 +1,7 @@
 package function
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gosql/gosql/internal/sqlerr"
@@ -57,15 +58,35 @@ func opens(makeKernel kernelMaker) resolver {
 	}
 }
 
-func decoding(d decoder) Kernel {
-	decode := eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
-		return d.Decode(out, row, args[0].Bytes(row))
-	})
-	return func(out *vector.Vector, args []*vector.Vector) error {
-		out.Blank()
-		out.AddNulls(args[0].Valid)
-		return decode(out, args)
+func decoding(open func(Site, types.Type) (decoder, error)) kernelMaker {
+	return func(s Site) (Kernel, error) {
+		stored := withTextIntervals(s.Result)
+		d, err := open(s, stored)
+		rows := eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
+			return d.Decode(out, row, args[0].Bytes(row))
+		})
+		decode := func(out *vector.Vector, args []*vector.Vector) error {
+			out.Blank()
+			out.AddNulls(args[0].Valid)
+			return rows(out, args)
+		}
+		if err != nil || stored.Equal(s.Result) {
+			return decode, err
+		}
+		return s.thenCast(decode, stored)
 	}
+}
+
+// withTextIntervals puts strings in place of calendar intervals, which no file holds.
+func withTextIntervals(t types.Type) types.Type {
+	if isCalendar(t) {
+		return types.String
+	}
+	t.Fields = slices.Clone(t.Fields)
+	for i := range t.Fields {
+		t.Fields[i].Type = withTextIntervals(t.Fields[i].Type)
+	}
+	return t
 }
 
 // encoding writes the first argument, once prepare has replaced what the format cannot write.

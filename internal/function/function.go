@@ -109,7 +109,7 @@ type registry struct {
 
 var builtins = sync.OnceValue(func() registry {
 	r := registry{scalars: map[string]*Scalar{}, aggregates: map[string]*Aggregate{}}
-	for _, f := range slices.Concat(sortMaps(), arithmetic(), comparisons(), conditionals(), casts(), mathematics(), texts(), patterns(), dates(), dateParts(), dateConstructors(), dateTexts(),
+	for _, f := range slices.Concat(sortMaps(), timeWindows(), arithmetic(), comparisons(), conditionals(), casts(), mathematics(), texts(), patterns(), dates(), dateParts(), dateConstructors(), dateTexts(),
 		textEdits(), textMeasures(), regularExpressions(), arrays(), mapFunctions(), collections(), roundings(), bitwise(), hashes(), ciphers(), binaryEncodings(),
 		charsets(), urlFunctions(), randomFunctions(), sessionFunctions(), numberTexts(), jsonFunctions(), csvFunctions(), variantFunctions()) {
 		for _, name := range append(f.Aliases, f.Name) {

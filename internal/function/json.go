@@ -3,7 +3,9 @@ package function
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
+	"github.com/gosql/gosql/internal/decimal"
 	"github.com/gosql/gosql/internal/function/jsonpath"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -54,7 +56,7 @@ func jsonFunctions() []Scalar {
 type jsonArgument struct{ json.Document }
 
 func newJSONArgument() *jsonArgument {
-	return &jsonArgument{json.Document{Lenient: json.Leniency{ControlCharacters: true}}}
+	return &jsonArgument{json.Document{Lenient: json.Leniency{ControlCharacters: true}, OnlyFinite: true}}
 }
 
 // of makes the row NULL unless it is valid JSON of a kind.
@@ -67,9 +69,9 @@ func (a *jsonArgument) of(c *cell, kind json.Kind) (json.Value, bool) {
 }
 
 // pathMemo gives nil for a text that is no path.
-func pathMemo() *memo[*jsonpath.Path] {
+func pathMemo(compile func(string) (jsonpath.Path, bool)) *memo[*jsonpath.Path] {
 	return &memo[*jsonpath.Path]{compile: func(text string) (*jsonpath.Path, error) {
-		if path, ok := jsonpath.Compile(text); ok {
+		if path, ok := compile(text); ok {
 			return &path, nil
 		}
 		return nil, nil
@@ -77,7 +79,7 @@ func pathMemo() *memo[*jsonpath.Path] {
 }
 
 func followPath(Site) kernelMaker {
-	document, paths := newJSONArgument(), pathMemo()
+	document, paths := newJSONArgument(), pathMemo(jsonpath.Compile)
 	return givingText(func(c *cell, dst []byte) []byte {
 		path, _ := paths.get(c.text(1))
 		value, _, ok := document.Read(c.text(0))
@@ -133,15 +135,12 @@ func isJSONRoot(t types.Type) bool {
 	return t.IsNested() && (t.Opaque == types.Plain || t.Opaque == types.OpaqueVariant)
 }
 
-func fromJSON(s Site) (Kernel, error) {
+var fromJSON = decoding(func(s Site, t types.Type) (decoder, error) {
 	options, err := s.optionsAt(2)
-	if err != nil {
-		return nil, err
-	}
-	decoder, err := json.NewDecoder(s.Result, options, s.Env.TimeZone)
-	decoder.Variant = new(variantWriter).set
-	return decoding(decoder), err
-}
+	d, invalid := json.NewDecoder(t, options, s.Env.TimeZone)
+	d.Variant = new(variantWriter).set
+	return d, cmp.Or(err, invalid)
+})
 
 func resolveToJSON(s Site) error {
 	if !isJSONRoot(s.Args[0]) {
@@ -152,43 +151,49 @@ func resolveToJSON(s Site) error {
 
 func toJSON(s Site) (Kernel, error) {
 	options, err := s.formatOptions(1)
-	if err != nil {
-		return nil, err
-	}
-	if s.Args[0].Opaque == types.OpaqueVariant {
-		return givingText(func(c *cell, dst []byte) []byte { return Printer{}.Append(dst, c.args[0], c.row) })(s)
-	}
-	encoder, err := json.NewEncoder(withTextKeys(vector.New(s.Args[0], 0)).Type, options)
-	return encoding(s, encoder, withTextKeys), err
+	encoder, invalid := json.NewEncoder(s.Args[0], options, func(dst []byte, v *vector.Vector, row int) []byte {
+		if v.Type.Opaque == types.OpaqueVariant {
+			return Printer{}.Append(dst, v, row)
+		}
+		return append(Printer{}.Append(append(dst, '"'), v, row), '"')
+	})
+	return encoding(s, encoder, withTextKeys), cmp.Or(err, invalid)
 }
 
-// withTextKeys returns a vector in which the keys of maps that were structs or arrays are their members' texts in brackets.
+// withTextKeys returns a vector in which the keys of maps are the texts that Spark gives them.
 func withTextKeys(v *vector.Vector) *vector.Vector {
 	if !hasOtherKeys(types.Field{Type: v.Type}) {
 		return v
 	}
 	changed := v.Clone(nil)
-	changed.Type.Fields = slices.Clone(v.Type.Fields)
 	members := changed.Children
 	if v.Type.Kind == types.KindMap {
-		if members = members[0].Children; members[0].Type.IsNested() {
-			members[0] = mapTexts(members[0], appendKey)
-		}
+		members = members[0].Children
+		members[0] = mapTexts(members[0], appendStored)
 	}
 	for i, member := range members {
 		members[i] = withTextKeys(member)
-		changed.Type.Fields[i].Type = members[i].Type
 	}
 	return changed
 }
 
-func appendKey(dst []byte, keys *vector.Vector, row int) []byte {
-	if !keys.Type.IsStruct() {
-		return Printer{Style: HiveStyle}.Append(dst, keys, row)
+// appendStored writes a value as Java prints what holds it: a date as its number of days, a struct in square brackets.
+func appendStored(dst []byte, v *vector.Vector, row int) []byte {
+	switch {
+	case v.IsNull(row):
+		return append(dst, "null"...)
+	case v.Type.Kind == types.KindDecimal:
+		return decimal.AppendScientific(dst, v.Decimal(row), int(v.Type.Scale))
+	case v.Layout.IsInteger():
+		return strconv.AppendInt(dst, v.Int(row), 10)
+	case v.Type.Kind == types.KindArray:
+		return Printer{Style: HiveStyle}.Append(dst, v, row)
+	case !v.Type.IsStruct():
+		return Printer{}.Append(dst, v, row)
 	}
 	dst = append(dst, '[')
-	for i, field := range keys.Children {
-		dst = Printer{nested: true}.Append(append(dst, ","[:min(i, 1)]...), field, row)
+	for i, field := range v.Children {
+		dst = appendStored(append(dst, ","[:min(i, 1)]...), field, row)
 	}
 	return append(dst, ']')
 }

@@ -57,8 +57,8 @@ func mathematics() []Scalar {
 		unary("sinh", "The hyperbolic sine.", "1", "1.1752011936438014", javamath.Sinh),
 		unary("cosh", "The hyperbolic cosine.", "1", "1.543080634815244", javamath.Cosh),
 		unary("tanh", "The hyperbolic tangent.", "1", "0.7615941559557649", javamath.Tanh),
-		unary("asinh", "The inverse of `sinh`.", "1", "0.8813735870195429", inverseSinh),
-		unary("acosh", "The inverse of `cosh`.", "2", "1.3169578969248166", func(x float64) float64 { return javamath.Log(x + math.Sqrt(float64(x*x)-1)) }),
+		unary("asinh", "The inverse of `sinh`.", "1", "0.8813735870195429", func(x float64) float64 { return inverseHyperbolic(x, 1) }),
+		unary("acosh", "The inverse of `cosh`.", "2", "1.3169578969248166", func(x float64) float64 { return inverseHyperbolic(x, -1) }),
 		unary("atanh", "The inverse of `tanh`.", "0.5", "0.5493061443340548", func(x float64) float64 { return 0.5 * (math.Log1p(x) - math.Log1p(-x)) }),
 		unary("degrees", "Turns radians into degrees.", "pi() / 2", "90.0", func(x float64) float64 { return x * (180 / math.Pi) }),
 		unary("radians", "Turns degrees into radians.", "90", "1.5707963267948966", func(x float64) float64 { return x * (math.Pi / 180) }),
@@ -117,11 +117,12 @@ func logarithmToBase(c *cell) float64 {
 	return javamath.Log(x) / javamath.Log(c.float(0))
 }
 
-func inverseSinh(x float64) float64 {
-	if math.IsInf(x, -1) {
-		return x
+// inverseHyperbolic follows Spark's formula, which departs from it only where the square would overflow.
+func inverseHyperbolic(x, offset float64) float64 {
+	if square := float64(x * x); isFinite(square) || x < 0 && offset < 0 {
+		return javamath.Log(x + math.Sqrt(square+offset))
 	}
-	return javamath.Log(x + math.Sqrt(float64(x*x)+1))
+	return math.Copysign(javamath.Log(math.Abs(x))+math.Ln2, x)
 }
 
 func factorial(c *cell) int64 {

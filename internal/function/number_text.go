@@ -135,10 +135,8 @@ func appendConverted(c *cell, dst []byte, d *numberformat.Directive, v *vector.V
 		text = strconv.AppendBool(text, !v.IsNull(c.row) && (v.Type.Kind != types.KindBoolean || v.Data[c.row] != 0))
 	case v.IsNull(c.row):
 		text = append(text, "null"...)
-	case conversion == 's' && integer:
-		text = strconv.AppendInt(text, v.Int(c.row), 10)
 	case conversion == 's':
-		text = Printer{Zone: c.zone()}.Append(text, v, c.row)
+		text = appendStored(text, v, c.row)
 	case conversion == 'c' && integer:
 		text = utf8.AppendRune(text, rune(v.Int(c.row)))
 	case integer && (conversion == 'd' || conversion == 'o' || conversion == 'x'):

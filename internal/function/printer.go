@@ -2,6 +2,7 @@ package function
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 
 	"github.com/gosql/gosql/internal/datetime"
@@ -29,13 +30,17 @@ type Printer struct {
 	Style  Style
 	Zone   datetime.Zone
 	nested bool
+	// blankNulls writes [1,] for [1, null], as to_csv does.
+	blankNulls bool
 }
 
 // Append writes one row of any vector.
 func (p Printer) Append(dst []byte, v *vector.Vector, row int) []byte {
 	v, row = v.At(row)
 	if v.IsNull(row) {
-		if p.nested && p.Style != ShowStyle {
+		if p.blankNulls {
+			return bytes.TrimSuffix(dst, []byte(" "))
+		} else if p.nested && p.Style != ShowStyle {
 			return append(dst, "null"...)
 		}
 		return append(dst, "NULL"...)
@@ -95,10 +100,12 @@ func (p Printer) appendNested(dst []byte, v *vector.Vector, row int) []byte {
 	case types.OpaqueVariant:
 		return variant.Append(dst, v.Children[0].Bytes(row))
 	}
-	p.nested = true
-	brackets, comma, arrow := "{}", ", ", " -> "
+	if p.nested = true; p.Style == HiveStyle && v.Type.Kind == types.KindMap {
+		return p.appendSortedMap(dst, v.Children[0].Children, v.Values[vector.Span]()[row])
+	}
+	brackets, comma := "{}", ", "
 	if p.Style == HiveStyle {
-		comma, arrow = ",", ":"
+		comma = ","
 	}
 	if v.Type.Kind == types.KindArray {
 		brackets = "[]"
@@ -117,7 +124,7 @@ func (p Printer) appendNested(dst []byte, v *vector.Vector, row int) []byte {
 			dst = p.Append(dst, v.Children[0], at)
 		case types.KindMap:
 			entries := v.Children[0].Children
-			dst = p.Append(append(p.Append(dst, entries[0], at), arrow...), entries[1], at)
+			dst = p.Append(append(p.Append(dst, entries[0], at), " -> "...), entries[1], at)
 		default:
 			if p.Style == HiveStyle {
 				dst = append(dst, `"`+v.Type.Fields[i].Name+`":`...)
@@ -126,4 +133,15 @@ func (p Printer) appendNested(dst []byte, v *vector.Vector, row int) []byte {
 		}
 	}
 	return append(dst, brackets[1])
+}
+
+// appendSortedMap writes entries in the order of their texts, as spark-sql does.
+func (p Printer) appendSortedMap(dst []byte, entries []*vector.Vector, span vector.Span) []byte {
+	texts := make([][]byte, span.Len)
+	for i := range texts {
+		at := int(span.Start) + i
+		texts[i] = p.Append(append(p.Append(nil, entries[0], at), ':'), entries[1], at)
+	}
+	slices.SortFunc(texts, bytes.Compare)
+	return append(append(append(dst, '{'), bytes.Join(texts, []byte(","))...), '}')
 }

@@ -132,6 +132,9 @@ func resolveUniform(s Site) error {
 	if s.Result = a; b.Kind > a.Kind || b.Kind == a.Kind && b.Precision > a.Precision {
 		s.Result = b
 	}
+	if min(a.Kind, b.Kind) == types.KindNull {
+		s.Result = types.Double
+	}
 	for i, t := range s.Args[:2] {
 		if !t.IsNumeric() && t.Kind != types.KindNull {
 			return s.errArgument(i, "a number")
@@ -146,14 +149,7 @@ func uniformKernel(s Site) (Kernel, error) {
 		return allNull, nil
 	}
 	draw, _ := drawing(2, giving[float64], func(c *cell, g *generator) float64 { return c.float(0) + float64((c.float(1)-c.float(0))*g.float()) })(s)
-	cast, err := castKernel(&Call{Name: "cast", Args: []types.Type{types.Double}, Result: s.Result, Env: s.Env})
-	drawn := []*vector.Vector{{}}
-	return func(out *vector.Vector, args []*vector.Vector) error {
-		if err := draw(drawn[0].Reset(types.Double, out.Len), args); err != nil {
-			return err
-		}
-		return cast(out, drawn)
-	}, err
+	return s.thenCast(draw, types.Double)
 }
 
 func randomText(c *cell, g *generator) []byte {

@@ -131,10 +131,7 @@ func toWhole(name, direction, result string, rounding decimal.Rounding, round fu
 func resolveWhole(s Site) error {
 	switch t := s.Args[0]; {
 	case len(s.Args) == 2:
-		if s.Args[1].Kind != types.KindInt {
-			return s.errArgument(1, `"INT"`)
-		}
-		if digits := s.Constant(1); digits == nil || digits.IsNull(0) {
+		if digits := s.Constant(1); digits == nil || digits.Type.Kind != types.KindInt || digits.IsNull(0) {
 			return errConstantArgument(s.Name, "scale")
 		}
 		return checked(2, 2, anyDecimal(0), resolveRound)(s)

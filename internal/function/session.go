@@ -22,6 +22,8 @@ func sessionFunctions() []Scalar {
 		fact("current_catalog", "The session's catalog.", Example{"current_catalog()", "spark_catalog"}, func(Site) string { return "spark_catalog" }),
 		fact("current_user", "The user who runs the session.", Example{"current_user() IS NULL", "false"}, userName, "user", "session_user"),
 		fact("version", "The release of Spark whose answers gosql gives, and the word gosql.", Example{"version()", SparkVersion + " gosql"}, func(Site) string { return SparkVersion + " gosql" }),
+		safe("collation", "The collation of a string, which is always that of its bytes.", Example{"collation('a')", "SYSTEM.BUILTIN.UTF8_BINARY"},
+			takes(types.String, types.String), repeatedText(func(Site) string { return "SYSTEM.BUILTIN.UTF8_BINARY" })).seeingNulls(),
 		raise,
 		rewritten("assert_true", "Gives NULL if a condition holds, and otherwise fails the query, perhaps with a given message.", Example{"assert_true(1 < 2)", "NULL"}),
 		rewritten("typeof", "The name of an expression's type.", Example{"typeof(1.5)", "decimal(2,1)"}),

@@ -165,7 +165,7 @@ func anyDecimal(i int) resolver {
 }
 
 func errConstantArgument(function, parameter string) error {
-	return sqlerr.New("NON_FOLDABLE_ARGUMENT", "The argument `%s` of `%s` must be a constant.", parameter, function)
+	return sqlerr.New("NON_FOLDABLE_ARGUMENT", "The argument `%s` of `%s` must be a constant of its type.", parameter, function)
 }
 
 func errSeed(function string) error {

@@ -3,6 +3,7 @@ package function
 import (
 	"slices"
 
+	"github.com/gosql/gosql/internal/function/jsonpath"
 	"github.com/gosql/gosql/internal/function/variant"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -57,11 +58,12 @@ func parseVariant(Site) kernelMaker {
 	var writer variantWriter
 	return eachCell(func(c *cell) {
 		value, _, ok := document.Read(c.text(0))
-		if !ok || !json.IsStandard(value) {
+		if ok = ok && json.IsStandard(value); ok {
+			writer.set(c.out, c.row, value)
+		}
+		if !ok || writer.err != nil {
 			c.out.Children[0].SetBytes(c.row, nil)
-			c.reject("MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "The text %q is no JSON. try_parse_json gives NULL for such text.", c.text(0))
-		} else if writer.set(c.out, c.row, value); writer.err != nil {
-			c.err = c.raise(c.out, c.row, func() error { return writer.err })
+			c.reject("MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "The text %q is no JSON, or repeats a key. try_parse_json gives NULL for such text.", c.text(0))
 		}
 	})
 }
@@ -74,14 +76,14 @@ func resolveVariantGet(s Site) error {
 }
 
 func variantGet(s Site) kernelMaker {
-	reader, paths := variantReader{strict: !s.try}, pathMemo()
+	reader, paths := variantReader{strict: !s.try}, pathMemo(jsonpath.CompileDefinite)
 	return blanked(eachCell(func(c *cell) {
 		if c.isNull(0) || c.isNull(1) {
 			c.setNull()
 			return
 		}
 		path, _ := paths.get(c.text(1))
-		if path == nil || !path.IsDefinite() {
+		if path == nil {
 			c.err = errVariantPath(c)
 		} else if value, found := path.Find(reader.read(c)); found {
 			reader.convert(c, c.out, c.row, value)

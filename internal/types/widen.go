@@ -75,7 +75,7 @@ func widerOfKind(a, b Type, ansi bool) (Type, bool) {
 	for i, x := range a.Fields {
 		y := b.Fields[i]
 		t, ok := Wider(x.Type, y.Type, ansi)
-		if !ok || !SameName(x.Name, y.Name) {
+		if !ok || !SameName(x.Name, y.Name) || a.Kind == KindMap && i == 0 && (CastMayGiveNull(x.Type, t) || CastMayGiveNull(y.Type, t)) {
 			return Null, false
 		}
 		wider.Fields[i] = Field{Name: x.Name, Type: t, NotNull: x.NotNull && y.NotNull}
@@ -92,4 +92,23 @@ func Widest(all []Type, ansi bool) (Type, bool) {
 		}
 	}
 	return widest, ok
+}
+
+// CastMayGiveNull reports whether a cast without ANSI mode may give NULL for a value, which a map's key must not be.
+func CastMayGiveNull(from, to Type) bool {
+	switch {
+	case from.Kind == KindNull, from.Equal(to), to.Kind == KindString:
+		return false
+	case from.Kind == KindString:
+		return to.Kind != KindBinary
+	case from.IsFloating() && (to.Kind == KindTimestamp || to.IsIntegral()):
+		return true
+	case from.Kind == KindDate || to.Kind == KindDate:
+		return !from.IsDatetime() || !to.IsDatetime()
+	case to.Kind == KindDecimal:
+		from = from.AsDecimal()
+		holds := from.WholeDigits() < to.WholeDigits() || from.WholeDigits() == to.WholeDigits() && from.Scale <= to.Scale
+		return from.Kind != KindBoolean && (from.Kind != KindDecimal || !holds)
+	}
+	return from.Kind == KindDecimal && to.IsIntegral()
 }

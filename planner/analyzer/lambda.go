@@ -171,7 +171,7 @@ func (b *loopBuilder) onMaps(args []expr.Expr) expr.Expr {
 		return b.newMap(args[0], func(entry expr.Expr) (_, _ expr.Expr) { return b.field(entry, 0), ofEntry(entry) })
 	}
 	key, ok := types.Wider(args[0].Type().Fields[0].Type, args[1].Type().Fields[0].Type, b.build.Env.ANSI)
-	if !ok {
+	if left, right := args[0].Type().Fields[0].Type, args[1].Type().Fields[0].Type; !ok || types.CastMayGiveNull(left, key) || types.CastMayGiveNull(right, key) {
 		return b.check(nil, sqlerr.New("DATATYPE_MISMATCH.MAP_ZIP_WITH_DIFF_TYPES", "The keys of the two maps have no common type."))
 	}
 	for i, m := range args {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gosql/gosql/internal/datetime"
+	"github.com/gosql/gosql/internal/decimal"
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/sqlerr"
@@ -70,8 +72,16 @@ func plainLiteral(l *spec.Literal) *expr.Literal {
 // specialDatetime returns what to cast to a literal's type: its text, unless that is a word such as 'today'.
 func (r *resolver) specialDatetime(l *spec.Literal) (expr.Expr, error) {
 	now := expr.Constant(types.Timestamp, r.build.Env.Now)
+	word, zone, _ := strings.Cut(strings.TrimSpace(l.Text), " ")
+	if word == "" || word[0] <= '9' {
+		return expr.Text(types.String, l.Text), nil
+	}
+	// A zone may follow the word. Spark checks it, and then takes the session's.
+	if _, err := datetime.LoadZone(strings.TrimSpace(zone)); err != nil || zone != "" && fold(word) == "now" {
+		word = ""
+	}
 	var days int32
-	switch fold(strings.TrimSpace(l.Text)) {
+	switch fold(word) {
 	case "epoch":
 		if l.Type.Kind == types.KindTimestamp {
 			return expr.Constant(l.Type, int64(0)), nil
@@ -104,6 +114,9 @@ func (a *analyzer) literalText(l *spec.Literal) string {
 			text = l.Text
 		}
 		return strings.TrimSuffix(l.Type.SQL(), "(6)") + " '" + text + "'"
+	case kind == types.KindDecimal:
+		unscaled, _ := decimal.Parse([]byte(l.Text), int(l.Type.Scale)) // The parser has checked it.
+		return string(decimal.AppendScientific(nil, unscaled, int(l.Type.Scale)))
 	case kind == types.KindBinary:
 		return fmt.Sprintf("X'%X'", l.Text)
 	case kind == types.KindNull:

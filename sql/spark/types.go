@@ -148,8 +148,8 @@ func (p *parser) structField() types.Field {
 	p.accept(":")
 	field.Type = p.dataType()
 	field.NotNull = p.accept("NOT", "NULL")
-	if p.at("COMMENT") {
-		p.refuse("comments on a struct's fields")
+	if p.accept("COMMENT") {
+		p.stringValue() // A type keeps no comments.
 	}
 	return field
 }

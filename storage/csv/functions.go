@@ -24,7 +24,7 @@ type Decoder struct {
 func NewDecoder(schema types.Schema, given *format.Options) (*Decoder, error) {
 	o := readOptions(given, false)
 	d := &Decoder{policy: textfile.PolicyOf(given, schema)}
-	o.multiLine, d.options, d.corrupt = true, &o, d.policy.CorruptColumn(schema)
+	d.options, d.corrupt = &o, d.policy.CorruptColumn(schema)
 	if d.policy.Mode == textfile.DropMalformed {
 		given.Fail(sqlerr.New("PARSE_MODE_UNSUPPORTED", "A function cannot drop rows: its mode is PERMISSIVE or FAILFAST."))
 	}
@@ -33,12 +33,18 @@ func NewDecoder(schema types.Schema, given *format.Options) (*Decoder, error) {
 	return d, cmp.Or(err, checkSchema(schema), given.Err())
 }
 
-// cut returns the cells of a text's first record.
+// cut returns the cells of a text.
 func (d *Decoder) cut(text []byte) []field {
-	const slack = 64
+	const slack = 128
 	d.reader.Lines, d.reader.Ended = append(append(slices.Grow(d.reader.Lines[:0], len(text)+1+slack), text...), '\n'), true
+	for i, c := range text { // Within a string, a line break is only text.
+		if isBreak(c) {
+			d.reader.Lines[i] = 0xff
+		}
+	}
 	d.reset(&d.reader)
 	d.record(0)
+	copy(d.lines, text)
 	return d.fields
 }
 

@@ -110,7 +110,7 @@ func (d *Decoder) store(v *vector.Vector, row int, s *shape, value Value) bool {
 		d.storeFields(v, row, s, value)
 	case kind == types.KindArray && found == Array, kind == types.KindMap && found == Object:
 		return d.storeMembers(v, row, s, value)
-	case kind == types.KindString && found > String:
+	case kind == types.KindString && found != String:
 		d.scalars.scratch = value.Append(d.scalars.scratch[:0])
 		v.SetBytes(row, d.scalars.scratch)
 	default:
@@ -151,7 +151,9 @@ func (d *Decoder) storeMembers(v *vector.Vector, row int, s *shape, list Value) 
 // Infer returns the type of a text's value.
 func (d *Decoder) Infer(text []byte) (types.Type, error) {
 	value, _, ok := d.document.Read(text)
-	if !ok {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return types.String, nil
+	} else if !ok {
 		return types.Null, sqlerr.New("MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "The text %q is no JSON.", textfile.Excerpt(text))
 	}
 	var root guess
@@ -192,13 +194,12 @@ type Encoder struct {
 	labels []label
 }
 
-// NewEncoder returns an encoder for values of a type, given a user's options.
-func NewEncoder(t types.Type, given *format.Options) (*Encoder, error) {
+// NewEncoder returns an encoder for values of a type, given a user's options and a way to write the types that are opaque.
+func NewEncoder(t types.Type, given *format.Options, opaque func(dst []byte, v *vector.Vector, row int) []byte) (*Encoder, error) {
 	o := readOptions(given)
 	given.Ignore("mode")
-	given.Fail(checkSchema(types.Schema{{Name: "value", Type: t}}, datetime.Formatting))
 	codec, err := o.style.InMilliseconds().Codec(datetime.Formatting)
-	return &Encoder{writer{omitNulls: o.omitNulls, codec: codec}, labelsOf(t.Fields)}, cmp.Or(err, given.Err())
+	return &Encoder{writer{omitNulls: o.omitNulls, codec: codec, opaque: opaque}, labelsOf(t.Fields)}, cmp.Or(err, given.Err())
 }
 
 // Append writes a row of a flat vector.

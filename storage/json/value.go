@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json/jsontext"
 	"iter"
+	"math"
+	"slices"
 	"strconv"
 
 	"github.com/gosql/gosql/internal/javatext"
@@ -13,8 +15,10 @@ import (
 type Document struct {
 	syntax
 	// Lenient lists what it takes beyond JSON and single quotes.
-	Lenient  Leniency
-	repaired []byte
+	Lenient Leniency
+	// OnlyFinite refuses NaN and Infinity.
+	OnlyFinite bool
+	repaired   []byte
 }
 
 // Value is a valid part of a document, until that reads another text. The zero Value is none.
@@ -33,17 +37,31 @@ func (d *Document) Read(text []byte) (value Value, rest []byte, ok bool) {
 }
 
 func (d *Document) read(text []byte) (_ Value, rest []byte, ok bool) {
-	const slack = "\n\x00\x00\x00\x00\x00\x00\x00\x00"
-	d.lines, d.multiLine = append(append(d.lines[:0], text...), slack...)[:len(text)+1], true
+	d.lines, d.multiLine = append(append(slices.Grow(d.lines[:0], len(text)+1+slack), text...), '\n'), true
 	start := d.space(0)
 	if start < 0 {
 		return Value{}, nil, false
 	}
 	end := d.value(start, 0)
-	if end < 0 || isWordByte(d.lines[end-1]) && isWordByte(d.lines[end]) {
+	if end < 0 || d.OnlyFinite && hasSpecialFloat(Value{&d.syntax, start, end}) || isWordByte(d.lines[end-1]) && isWordByte(d.lines[end]) {
 		return Value{}, nil, false
 	}
 	return Value{&d.syntax, start, end}, bytes.TrimSpace(d.lines[end:]), true
+}
+
+func hasSpecialFloat(v Value) bool {
+	text := v.Raw()
+	if !bytes.Contains(text, []byte("NaN")) && !bytes.Contains(text, []byte("Infinity")) && !bytes.Contains(text, []byte("INF")) {
+		return false
+	}
+	if v.Kind() >= Array {
+		for _, member := range v.Members() {
+			if hasSpecialFloat(member) {
+				return true
+			}
+		}
+	}
+	return v.Kind() == Float
 }
 
 // Kind is what a value is.
@@ -120,8 +138,14 @@ func (v Value) Append(dst []byte) []byte {
 	case String:
 		return AppendString(dst, v.Text())
 	case Fraction, Float:
-		if f, err := strconv.ParseFloat(string(v.Raw()), 64); err == nil {
-			return javatext.AppendFloat(dst, f, 64)
+		f, _ := strconv.ParseFloat(string(v.Raw()), 64)
+		if math.IsInf(f, 0) {
+			return append(javatext.AppendFloat(append(dst, '"'), f, 64), '"')
+		}
+		return javatext.AppendFloat(dst, f, 64)
+	case Integer:
+		if string(v.Raw()) == "-0" {
+			return append(dst, '0')
 		}
 	case Array, Object:
 		return v.AppendMembers(dst, Value.Append)

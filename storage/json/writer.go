@@ -50,6 +50,7 @@ type writer struct {
 	omitNulls bool
 	codec     *cell.Codec
 	scratch   []byte
+	opaque    func(dst []byte, v *vector.Vector, row int) []byte // only to_json meets such types
 }
 
 func (e *encoding) NewWriter(file io.Writer) (format.Writer, error) {
@@ -97,6 +98,8 @@ func (w *writer) appendValue(dst []byte, labels []label, v *vector.Vector, row i
 		return appendQuoted(dst, v.Bytes(row))
 	case kind == types.KindBinary:
 		return append(base64.StdEncoding.AppendEncode(append(dst, '"'), v.Bytes(row)), '"')
+	case v.Type.Opaque != types.Plain:
+		return w.opaque(dst, v, row)
 	case kind == types.KindStruct:
 		return w.appendObject(dst, labels, v.Children, row)
 	case kind == types.KindArray, kind == types.KindMap:
@@ -131,7 +134,15 @@ func (w *writer) appendList(dst []byte, labels []label, v *vector.Vector, row in
 
 func appendQuoted(dst, text []byte) []byte {
 	if textfile.MayHold(text, '"', '\\', true) {
+		at := len(dst)
 		dst, _ = jsontext.AppendQuote(dst, text) // It only reports having replaced bytes that are no UTF-8.
+		for ; at < len(dst); at++ {              // Spark writes \u001F, with a capital.
+			if dst[at] == '\\' {
+				if at++; dst[at] == 'u' && dst[at+4] >= 'a' {
+					dst[at+4] -= 'a' - 'A'
+				}
+			}
+		}
 		return dst
 	}
 	return append(append(append(dst, '"'), text...), '"')

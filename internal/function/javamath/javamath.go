@@ -30,10 +30,17 @@ func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 // Hypot returns the root of the sum of two squares.
 func Hypot(x, y float64) float64 {
-	h := math.Hypot(x, y)
-	if !(1e-140 < h && h < 1e140) {
-		return h
+	a, b := max(math.Abs(x), math.Abs(y)), min(math.Abs(x), math.Abs(y))
+	if !isFinite(a) || b == 0 {
+		return math.Hypot(x, y)
 	}
-	excess := product(h, h).add(product(x, -x)).add(product(y, -y))
-	return h - excess.hi/(2*h)
+	a, exponent := math.Frexp(a)
+	b = math.Ldexp(b, -exponent)
+	gap := a - b
+	if gap > b {
+		high := upper(a)
+		return math.Ldexp(math.Sqrt(float64(high*high)+(float64(b*b)+float64((a-high)*(a+high)))), exponent)
+	}
+	high, low := upper(2*a), upper(b)
+	return math.Ldexp(math.Sqrt(float64(high*low)+(float64(gap*gap)+(float64(high*(b-low))+float64((2*a-high)*b)))), exponent)
 }

@@ -27,8 +27,13 @@ type step struct {
 // Path leads from a value to parts of it.
 type Path []step
 
-// Compile reports false for a text that is no path.
-func Compile(text string) (path Path, ok bool) {
+// Compile reports false for a text that is no path of get_json_object.
+func Compile(text string) (Path, bool) { return compile(text, true) }
+
+// CompileDefinite is Compile for variant_get, which has no wildcards, and takes keys in either kind of quote.
+func CompileDefinite(text string) (Path, bool) { return compile(text, false) }
+
+func compile(text string, wildcards bool) (path Path, ok bool) {
 	if text, ok = strings.CutPrefix(text, "$"); !ok {
 		return nil, false
 	}
@@ -37,10 +42,10 @@ func Compile(text string) (path Path, ok bool) {
 		switch {
 		case text[0] == '.':
 			end := strings.IndexAny(text[1:]+".", ".[") + 1
-			next.key, text, ok = strings.TrimLeft(text[1:end], " "), text[end:], end > 1
-		case strings.HasPrefix(text, "['"), strings.HasPrefix(text, `["`):
+			next.key, text, ok = text[1:end], text[end:], end > 1
+		case strings.HasPrefix(text, "['"), strings.HasPrefix(text, `["`) && !wildcards:
 			next.key, text, ok = strings.Cut(text[2:], text[1:2]+"]")
-		case strings.HasPrefix(text, "[*]"):
+		case strings.HasPrefix(text, "[*]") && wildcards:
 			next.kind, text = everyElement, text[3:]
 		case text[0] == '[':
 			digits, rest, closed := strings.Cut(text[1:], "]")
@@ -52,17 +57,12 @@ func Compile(text string) (path Path, ok bool) {
 		if !ok {
 			return nil, false
 		}
-		if next.key == "*" {
+		if next.key == "*" && wildcards {
 			next.kind = everyKey
 		}
 		path = append(path, next)
 	}
 	return path, true
-}
-
-// IsDefinite reports whether the path has no wildcard.
-func (p Path) IsDefinite() bool {
-	return !slices.ContainsFunc(p, func(s step) bool { return s.kind >= everyElement })
 }
 
 // Find returns the value that a definite path leads to.
@@ -110,11 +110,20 @@ func (p Path) append(dst []byte, value json.Value, how style) (_ []byte, found b
 		return value.Append(separated(dst)), true
 	case p[0].kind == everyElement && kind == json.Array:
 		return p[1:].appendMatches(dst, value, how)
+	case p[0].kind == byKey && kind == json.Object:
+		for key, member := range value.Members() {
+			if string(key) == p[0].key && member.Kind() != json.Null {
+				if dst, found = p[1:].append(dst, member, how); found {
+					break
+				}
+			}
+		}
+		return dst, found
 	case p[0].kind == byIndex && len(p) > 1 && p[1].kind == everyElement:
 		how = quoted
 	}
 	member, found := p[0].member(value)
-	if !found || p[0].kind == byKey && member.Kind() == json.Null {
+	if !found {
 		return dst, false
 	}
 	return p[1:].append(dst, member, how)

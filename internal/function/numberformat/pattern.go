@@ -62,13 +62,14 @@ func (p *Pattern) readSide(text string, around *affixes) (number, rest string) {
 
 func (p *Pattern) readAffix(text string) (affix, rest string) {
 	var read strings.Builder
-	quoted := false
+	quoted, afterQuote := false, false
 	for i, r := range text {
 		switch {
 		case r == '\'':
-			if quoted = !quoted; !quoted && text[i-1] == '\'' {
-				read.WriteRune(r)
+			if quoted = !quoted; afterQuote {
+				read.WriteRune(r) // Two stand for one.
 			}
+			afterQuote = !afterQuote
 			continue
 		case quoted:
 		case strings.ContainsRune("#0,.;", r):
@@ -81,6 +82,7 @@ func (p *Pattern) readAffix(text string) (affix, rest string) {
 			r = '$'
 		}
 		read.WriteRune(r)
+		afterQuote = false
 	}
 	return read.String(), ""
 }

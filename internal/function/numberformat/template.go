@@ -84,9 +84,9 @@ func (t *Template) Parse(text []byte) (decimal.Int128, bool) {
 	for _, part := range []byte(t.parts) {
 		switch part {
 		case 'S':
-			negative = !skip('+') && skip('-') || negative
+			negative = negative != (!skip('+') && skip('-'))
 		case 'M':
-			negative = skip('-') || negative
+			negative = negative != skip('-')
 		case '$':
 			ok = skip('$')
 		case '<':
