@@ -14,6 +14,7 @@ import (
 // run is one execution of a plan.
 type run struct {
 	query     *exec.Query
+	profile   *Profile // may be nil
 	estimator *estimate.Estimator
 	sources   map[*plan.Source]exec.Rows
 	levels    map[*plan.Recursion]exec.Rows // the last of each
@@ -42,7 +43,15 @@ func (r *run) exactly(n plan.Node, columns []*expr.Column, filters keyFilters) (
 	return r.query.Select(rows, columns), nil
 }
 
-func (r *run) rows(original plan.Node, d demand) (exec.Rows, error) {
+func (r *run) rows(n plan.Node, d demand) (exec.Rows, error) {
+	rows, err := r.operator(n, d)
+	if err != nil || r.profile == nil {
+		return rows, err
+	}
+	return r.profile.meter(r.query, n, rows), nil
+}
+
+func (r *run) operator(original plan.Node, d demand) (exec.Rows, error) {
 	n, err := r.withValues(original)
 	if err != nil {
 		return exec.Rows{}, err
@@ -98,6 +107,8 @@ func (r *run) rows(original plan.Node, d demand) (exec.Rows, error) {
 		})
 	case *plan.Recursive:
 		return r.recursive(n, plan.NoLimit)
+	case *plan.Computed:
+		return r.query.Borrow(n.Source.Acquire, n.Columns)
 	case *plan.LastLevel:
 		return exec.Rows{RDD: r.levels[n.Of].RDD, Columns: n.Columns}, nil
 	case *plan.Limit:

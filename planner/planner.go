@@ -18,7 +18,10 @@ import (
 )
 
 // Planner runs plans in one context.
-type Planner struct{ Context *rdd.Context }
+type Planner struct {
+	Context *rdd.Context
+	Profile *Profile // if set, it measures the operators
+}
 
 // Optimize returns a plan with the same rows and columns that Run can take.
 func (Planner) Optimize(ctx context.Context, analyzed plan.Node) (plan.Node, error) {
@@ -38,7 +41,7 @@ func (p Planner) WithRDD(ctx context.Context, optimized plan.Node, use func(*rdd
 
 func (p Planner) run(ctx context.Context, optimized plan.Node, use func(*exec.Query, exec.Rows) error) error {
 	r := &run{
-		query: exec.NewQuery(ctx, p.Context), estimator: estimate.New(ctx, false),
+		query: exec.NewQuery(ctx, p.Context), profile: p.Profile, estimator: estimate.New(ctx, false),
 		sources: map[*plan.Source]exec.Rows{}, levels: map[*plan.Recursion]exec.Rows{}, values: map[plan.Node]expr.Expr{},
 	}
 	defer r.query.Close()

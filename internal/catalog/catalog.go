@@ -7,6 +7,7 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -29,9 +30,13 @@ const (
 type Entry struct {
 	Name  spec.Name // in full; it and its suffixes qualify the columns
 	Table format.Table
+	// External says that other programs may have written the table's files.
+	External bool
 	// View is analyzed afresh at each use, and then held to Columns.
 	View    spec.Relation
 	Columns []Column
+	// Version changes with the rows of a lasting table, and with the query of a lasting view.
+	Version string
 	// Qualified has the full names behind View's short ones, in lower case, so that no later temporary view hides them.
 	Qualified map[string]spec.Name
 }
@@ -42,6 +47,7 @@ func (e *Entry) IsTemporary() bool { return len(e.Name) < 3 }
 // Session is what a catalog needs of the engine.
 type Session interface {
 	TimeZone() string
+	MergesSchemas() bool
 	ParseView(*View) (spec.Relation, error)
 }
 
@@ -162,6 +168,9 @@ type statementKey struct{}
 
 // ForStatement returns a context, for one goroutine, in which each table is found as it was found first.
 func ForStatement(ctx context.Context) context.Context {
+	if ctx.Value(statementKey{}) != nil {
+		return ctx
+	}
 	return context.WithValue(ctx, statementKey{}, map[string]*Entry{})
 }
 
@@ -191,7 +200,7 @@ func (c *Catalog) lookupLasting(ctx context.Context, name spec.Name) (*Entry, er
 		if d == nil {
 			return nil, nil
 		}
-		entry := &Entry{Name: name, Columns: d.Columns}
+		entry := &Entry{Name: name, Columns: d.Columns, Version: fmt.Sprint(d.ID, "/", d.Revision)}
 		if d.View != nil {
 			entry.Qualified = d.View.Qualified
 			if entry.View, err = c.session.ParseView(d.View); err != nil {
@@ -200,6 +209,7 @@ func (c *Catalog) lookupLasting(ctx context.Context, name spec.Name) (*Entry, er
 			return entry, nil
 		}
 		var failure error
+		entry.External = d.Table.External
 		entry.Table, failure = c.openTable(ctx, r.state, d)
 		// The listing is of one commit only if no other came meanwhile.
 		if r, err = c.Warehouse.load(ctx); err == nil {

@@ -53,7 +53,7 @@ func (e *Engine) execute(ctx context.Context, statement spec.Statement) (spec.Re
 		if err != nil {
 			return nil, err
 		}
-		return new(description).addColumns(columnsOf(query.Schema())).relation(), nil
+		return new(description).addColumns(query.columns()).relation(), nil
 	case *spec.DescribeTable:
 		return e.describeTable(ctx, s)
 	case *spec.ShowTables:
@@ -63,7 +63,7 @@ func (e *Engine) execute(ctx context.Context, statement spec.Statement) (spec.Re
 	case *spec.ShowDatabases:
 		return e.showDatabases(ctx, s)
 	case *spec.DescribeDatabase:
-		return e.describeDatabase(ctx, s.Name)
+		return e.describeDatabase(ctx, s)
 	}
 	return textRows(nil), e.perform(ctx, statement)
 }
@@ -76,10 +76,18 @@ func (e *Engine) perform(ctx context.Context, statement spec.Statement) error {
 	case *spec.CreateTable:
 		return e.createTable(ctx, s)
 	case *spec.Drop:
+		e.uncache(s.Name)
 		return e.drop(ctx, s)
 	case *spec.Insert:
 		return e.insert(ctx, s)
+	case *spec.Inserts:
+		return e.insertEach(ctx, s.List)
+	case *spec.AlterDatabase:
+		return e.alterDatabase(ctx, s)
 	case *spec.Save:
+		if s.Table == nil {
+			defer e.caches.pathWrites.Add(1)
+		}
 		return e.save(ctx, s)
 	case *spec.Truncate:
 		return e.truncate(ctx, s)

@@ -29,6 +29,7 @@ import (
 type Engine struct {
 	context *rdd.Context
 	catalog *catalog.Catalog
+	caches  caches
 
 	initial  *settings // what RESET goes back to
 	settings atomic.Pointer[settings]
@@ -37,7 +38,7 @@ type Engine struct {
 
 // New returns an engine with no temporary views. It fails if a setting in conf is invalid or unsupported.
 func New(context *rdd.Context, conf map[string]string) (*Engine, error) {
-	e := &Engine{context: context, initial: defaultSettings()}
+	e := &Engine{context: context, initial: defaultSettings(), caches: caches{tables: map[string]*cachedTable{}}}
 	for _, key := range slices.Sorted(maps.Keys(conf)) {
 		if err := e.initial.set(key, conf[key]); err != nil {
 			return nil, err
@@ -54,6 +55,9 @@ func New(context *rdd.Context, conf map[string]string) (*Engine, error) {
 
 // TimeZone returns the name of the session's time zone.
 func (e *Engine) TimeZone() string { return e.settings.Load().timeZone }
+
+// MergesSchemas reports whether all Parquet files give a table its columns, unless an option says otherwise.
+func (e *Engine) MergesSchemas() bool { return e.settings.Load().mergeSchema }
 
 // Context returns the context in which queries run.
 func (e *Engine) Context() *rdd.Context { return e.context }
@@ -83,7 +87,7 @@ func (e *Engine) Parse(text string, arguments ...sql.Argument) (statement spec.S
 // views, and following the settings, of this moment. It costs next to nothing.
 func (e *Engine) Bind(relation spec.Relation) spec.Relation {
 	bound := e.withSettings(relation)
-	bound.Catalog = e.catalog.Snapshot()
+	bound.Catalog = e.names(e.catalog.Snapshot())
 	return bound
 }
 

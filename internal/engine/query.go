@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -27,7 +28,7 @@ type Query struct {
 
 // Analyze resolves a relation under the present settings.
 func (e *Engine) Analyze(ctx context.Context, relation spec.Relation) (*Query, error) {
-	return e.analyze(ctx, relation, e.catalog)
+	return e.analyze(ctx, relation, e.names(e.catalog))
 }
 
 func (e *Engine) analyze(ctx context.Context, relation spec.Relation, names analyzer.Catalog) (*Query, error) {
@@ -55,6 +56,17 @@ func (q *Query) Schema() types.Schema {
 	return schema
 }
 
+// columns is Schema with what the columns of tables have brought along.
+func (q *Query) columns() []catalog.Column {
+	columns := columnsOf(q.Schema())
+	for i, column := range q.analyzed.Output() {
+		if d := column.Declared; d != nil {
+			columns[i].MaxLength, columns[i].Padded, columns[i].Comment = d.MaxLength, d.Padded, d.Comment
+		}
+	}
+	return columns
+}
+
 // Zone returns the time zone in which to show the query's timestamps.
 func (q *Query) Zone() datetime.Zone { return q.zone }
 
@@ -71,11 +83,12 @@ func (q *Query) Run(ctx context.Context, emit func(*vector.Batch) error) error {
 	return q.planner.Run(ctx, optimized, emit)
 }
 
-// Explain returns the plan that Run would follow. The mode "extended" adds the plan as it was written.
+// Explain returns the plan that Run would follow. The mode "extended" adds the plan
+// as it was written, and "analyze" runs the query to show the rows and the time of each operator.
 func (q *Query) Explain(ctx context.Context, mode string) (string, error) {
 	var text string
 	switch mode {
-	case "", "simple", "formatted":
+	case "", "simple", "formatted", "analyze":
 	case "extended":
 		text = "== Analyzed Plan ==\n" + plan.Format(q.analyzed) + "\n"
 	default:
@@ -85,5 +98,21 @@ func (q *Query) Explain(ctx context.Context, mode string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if mode == "analyze" {
+		return q.measure(ctx, optimized)
+	}
 	return text + "== Optimized Plan ==\n" + plan.Format(optimized), nil
+}
+
+func (q *Query) measure(ctx context.Context, optimized plan.Node) (string, error) {
+	measuring, start := planner.Planner{Context: q.planner.Context, Profile: &planner.Profile{}}, time.Now()
+	if err := measuring.Run(ctx, optimized, func(*vector.Batch) error { return nil }); err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("== Measured Plan, %.1f ms ==\n", time.Since(start).Seconds()*1000) + plan.FormatWith(optimized, func(n plan.Node) string {
+		if rows, spent, ok := measuring.Profile.Of(n); ok {
+			return fmt.Sprintf("  -- %d rows, %.1f ms", rows, spent.Seconds()*1000)
+		}
+		return ""
+	}), nil
 }

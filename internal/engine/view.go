@@ -7,11 +7,9 @@ import (
 	"uuid"
 
 	"github.com/gosql/gosql/internal/catalog"
-	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner/analyzer"
-	"github.com/gosql/gosql/planner/plan"
 	"github.com/gosql/gosql/planner/spec"
 	"github.com/gosql/gosql/sql"
 )
@@ -27,12 +25,15 @@ func (e *Engine) CreateView(ctx context.Context, name string, relation spec.Rela
 }
 
 // DropView removes a temporary view, and reports whether there was one.
-func (e *Engine) DropView(name string) bool { return e.catalog.DropTemporary(spec.Name{name}) }
+func (e *Engine) DropView(name string) bool {
+	e.caches.put(cacheKey(spec.Name{name}), nil)
+	return e.catalog.DropTemporary(spec.Name{name})
+}
 
 // createView carries out CREATE VIEW. Such a view keeps its settings and its columns, but
 // looks up the views that it reads at each use.
 func (e *Engine) createView(ctx context.Context, create *spec.CreateView) error {
-	if !create.Temporary {
+	if !create.Temporary && (!create.Altered || e.catalog.Temporary(create.Name) == nil) {
 		return e.createLastingView(ctx, create)
 	}
 	name := create.Name
@@ -43,19 +44,23 @@ func (e *Engine) createView(ctx context.Context, create *spec.CreateView) error 
 	if err != nil {
 		return err
 	}
-	if err := nameColumns(view, create.Columns); err != nil {
+	if err := nameColumns(view, create); err != nil {
 		return err
 	}
 	return e.catalog.AddTemporary(view, create.Replace)
 }
 
-func nameColumns(view *catalog.Entry, names []string) error {
+func nameColumns(view *catalog.Entry, create *spec.CreateView) error {
+	names := create.Columns
 	if given, count := len(names), len(view.Columns); names != nil && given != count {
 		return sqlerr.New("CREATE_VIEW_COLUMN_ARITY_MISMATCH."+arityKind(count, given),
 			"The view %s has %d column names, but its query gives %d columns.", view.Name, given, count)
 	}
 	for i, name := range names {
 		view.Columns[i].Name = name
+	}
+	for i, comment := range create.ColumnComments {
+		view.Columns[i].Comment = comment
 	}
 	return checkDistinct(view.Columns, view.Name)
 }
@@ -72,7 +77,10 @@ func (e *Engine) createLastingView(ctx context.Context, create *spec.CreateView)
 		return err
 	}
 	return e.catalog.Warehouse.Update(ctx, func(tx *catalog.Transaction) error {
+		comment, properties := create.Comment, create.Properties
 		switch old := tx.Find(name); {
+		case old == nil && create.Altered:
+			return catalog.ErrNotFound(create.Name)
 		case old == nil:
 		case create.IfNotExists:
 			return catalog.ErrUnchanged
@@ -80,16 +88,18 @@ func (e *Engine) createLastingView(ctx context.Context, create *spec.CreateView)
 			return catalog.ErrExists(name)
 		case old.View == nil:
 			return sqlerr.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "%s is a table, which a view cannot replace.", name)
+		case create.Altered:
+			comment, properties = old.Comment, old.Properties
 		}
 		view, err := e.newView(ctx, name, e.withSettings(create.Query))
 		if err != nil {
 			return err
 		}
-		if err := nameColumns(view, create.Columns); err != nil {
+		if err := nameColumns(view, create); err != nil {
 			return err
 		}
 		stored.Qualified = view.Qualified
-		return tx.Put(name, &catalog.Definition{ID: uuid.New().String(), Columns: view.Columns, Comment: create.Comment, Properties: create.Properties, View: stored})
+		return tx.Put(name, &catalog.Definition{ID: uuid.New().String(), Columns: view.Columns, Comment: comment, Properties: properties, View: stored})
 	})
 }
 
@@ -113,8 +123,9 @@ func (e *Engine) newView(ctx context.Context, name spec.Name, relation spec.Rela
 	if err != nil {
 		return nil, err
 	}
-	for _, field := range query.Schema() {
-		view.Columns = append(view.Columns, catalog.Column{Name: field.Name, Type: field.Type, Source: field.Name})
+	view.Columns = query.columns()
+	for i, column := range view.Columns {
+		view.Columns[i].Source = column.Name
 	}
 	return view, nil
 }
@@ -160,33 +171,4 @@ func (d defining) Variable(name spec.Name) *vector.Vector {
 		return nil
 	}
 	return d.Catalog.Variable(name)
-}
-
-// cache keeps no rows. That cannot show in a result, unless a function gives other values each time.
-func (e *Engine) cache(ctx context.Context, cache *spec.Cache) error {
-	relation := cache.Query
-	if relation == nil {
-		relation = &spec.Table{At: cache.At, Name: cache.Name}
-	} else if len(cache.Name) > 1 {
-		return sqlerr.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "CACHE TABLE AS takes a name of one part, but got %s.", cache.Name)
-	}
-	query, err := e.Analyze(ctx, relation)
-	switch {
-	case err != nil:
-		return err
-	case plan.Any(query.analyzed, func(n plan.Node) bool { return slices.ContainsFunc(plan.Exprs(n), expr.IsVolatile) }):
-		return sqlerr.Unsupported("CACHE TABLE of a query with a function such as rand; CREATE TABLE AS keeps its values")
-	case cache.Query == nil:
-		return nil
-	}
-	return e.createView(ctx, &spec.CreateView{Name: cache.Name, Query: cache.Query, Temporary: true})
-}
-
-// refresh has nothing to renew, since each query lists files and reads their statistics anew.
-func (e *Engine) refresh(ctx context.Context, refresh *spec.Refresh) error {
-	if refresh.Name == nil || refresh.IfExists {
-		return nil
-	}
-	_, err := e.describableNow(ctx, refresh.Name)
-	return err
 }

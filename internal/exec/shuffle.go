@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"context"
 	"io"
 	"slices"
 
@@ -96,6 +97,25 @@ func (s shuffled) Open(task *rdd.Task) (reader, error) {
 
 // Materialize returns rows that are computed once, however often they are read. It keeps their order.
 func (q *Query) Materialize(input Rows) Rows { return q.read(q.store(input), input.Columns) }
+
+// Keep is Materialize that runs at once, and whose rows outlast the query until release is called.
+func (q *Query) Keep(input Rows) (rows *rdd.RDD[*vector.Batch], release func(), err error) {
+	s := rdd.NewShuffle(input.RDD, shuffler{partitions: input.RDD.NumPartitions(), filler: storing{input.types()}})
+	if _, err := q.run(s); err != nil {
+		s.Release()
+		return nil, nil, err
+	}
+	return q.read(s, input.Columns).RDD, s.Release, nil
+}
+
+// Borrow returns rows from elsewhere, which it holds until the query is closed.
+func (q *Query) Borrow(acquire func(context.Context) (*rdd.RDD[*vector.Batch], func(), error), columns []*expr.Column) (Rows, error) {
+	rows, release, err := acquire(q.ctx)
+	if err == nil {
+		q.releases = append(q.releases, release)
+	}
+	return Rows{RDD: rows, Columns: columns}, err
+}
 
 // store shuffles each partition to itself.
 func (q *Query) store(input Rows) *blockShuffle {

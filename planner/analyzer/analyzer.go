@@ -13,6 +13,7 @@ import (
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner/plan"
 	"github.com/gosql/gosql/planner/spec"
@@ -40,6 +41,18 @@ type Bound struct {
 	TimeZone string
 	Catalog  Catalog      // nil for the one that is current where it is used
 	Place    *sqlerr.Span // if set, stands for all places within it, which count another text
+}
+
+// Computed is a relation whose rows come from outside the plan.
+type Computed struct {
+	spec.Relation // only makes it one
+	schema        types.Schema
+	source        plan.Batches
+}
+
+// NewComputed returns the relation of some rows.
+func NewComputed(schema types.Schema, source plan.Batches) *Computed {
+	return &Computed{Relation: &spec.OneRow{}, schema: schema, source: source}
 }
 
 // Limits on a statement, with its views and CTEs written out.

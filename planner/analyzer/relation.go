@@ -65,6 +65,8 @@ func (f frame) dispatch(r spec.Relation) (*relation, error) {
 		return f.values(r)
 	case *spec.Local:
 		return local(r), nil
+	case *Computed:
+		return relationOf(&plan.Computed{Source: r.source, Columns: newColumns(r.schema)}), nil
 	case *Bound:
 		return f.bound(r)
 	case *spec.Alias:

@@ -38,11 +38,14 @@ func (f frame) values(values *spec.Values) (*relation, error) {
 }
 
 func local(rows *spec.Local) *relation {
-	node := &plan.Local{Rows: rows.Rows}
-	for _, field := range rows.Schema {
-		node.Columns = append(node.Columns, expr.NewColumn(field.Name, field.Type))
+	return relationOf(&plan.Local{Rows: rows.Rows, Columns: newColumns(rows.Schema)})
+}
+
+func newColumns(schema types.Schema) (columns []*expr.Column) {
+	for _, field := range schema {
+		columns = append(columns, expr.NewColumn(field.Name, field.Type))
 	}
-	return relationOf(node)
+	return columns
 }
 
 func positionalName(i int) string { return "col" + strconv.Itoa(i+1) }

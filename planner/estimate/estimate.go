@@ -79,6 +79,8 @@ func (e *Estimator) size(n plan.Node) (size Size) {
 	case *plan.Generate, *plan.Recursive:
 		const typicalGrowth = 8
 		size.Rows, size.Unfiltered = typicalGrowth*size.Rows, typicalGrowth*size.Unfiltered
+	case *plan.Computed:
+		size.Rows, size.Unfiltered = n.Source.Rows(), n.Source.Rows()
 	case *plan.LastLevel:
 		const typicalLevel = 1000
 		size.Rows = typicalLevel

@@ -34,6 +34,8 @@ func (c copier) node(n Node) Node {
 	case *Recursive:
 		n.Columns = mapSlice(n.Columns, c.column)
 		return n
+	case *Computed:
+		return &Computed{Source: n.Source, Columns: mapSlice(n.Columns, c.column)}
 	case *LastLevel:
 		return &LastLevel{Of: n.Of, Columns: mapSlice(n.Columns, c.column)}
 	case *SetOperation:

@@ -8,8 +8,11 @@ import (
 )
 
 // Format prints a plan as EXPLAIN shows it: a node a line, with its subqueries and inputs indented beneath it.
-func Format(n Node) string {
-	p := &printer{subqueries: map[Node]int{}, sources: map[*Source]int{}}
+func Format(n Node) string { return FormatWith(n, func(Node) string { return "" }) }
+
+// FormatWith is Format with a note at the end of each node's line.
+func FormatWith(n Node, note func(Node) string) string {
+	p := &printer{note: note, subqueries: map[Node]int{}, sources: map[*Source]int{}}
 	p.Other = p.subquery
 	p.print(n, 0)
 	return p.text.String()
@@ -17,6 +20,7 @@ func Format(n Node) string {
 
 type printer struct {
 	expr.Formatter
+	note       func(Node) string
 	text       strings.Builder
 	subqueries map[Node]int
 	sources    map[*Source]int
@@ -32,7 +36,7 @@ func (p *printer) print(n Node, depth int) {
 		p.sources[shared.Source] = len(p.sources) + 1
 		inputs = []Node{shared.Source.Plan}
 	}
-	p.line(depth, p.describe(n))
+	p.line(depth, strings.TrimSpace(p.describe(n))+p.note(n))
 	shown := map[Node]bool{}
 	for _, subquery := range Subqueries(n) {
 		if !shown[subquery.Plan] {
@@ -91,6 +95,8 @@ func (p *printer) describe(n Node) string {
 		return when(n.Coalesce, "Coalesce") + when(!n.Coalesce, "Repartition") + when(n.Count > 0, fmt.Sprint(" ", n.Count)) + " " + p.Join(n.Keys, ", ")
 	case *Recursive:
 		return "Recursive " + columns()
+	case *Computed:
+		return n.Source.String() + " " + columns()
 	case *LastLevel:
 		return "Last level " + columns()
 	case *Limit:

@@ -95,7 +95,11 @@ func Select(input Node, columns []*expr.Column) Node {
 
 // Renew returns a new column of the same name and type for each one.
 func Renew(columns []*expr.Column) []*expr.Column {
-	return mapSlice(columns, func(c *expr.Column) *expr.Column { return expr.NewColumn(c.Name, c.Type()) })
+	return mapSlice(columns, func(c *expr.Column) *expr.Column {
+		renewed := expr.NewColumn(c.Name, c.Type())
+		renewed.Declared = c.Declared
+		return renewed
+	})
 }
 
 // Definitions maps each of the columns to the expression that defines it.

@@ -16,6 +16,16 @@ type DropDatabase struct {
 	IfExists, Cascade bool
 }
 
+// AlterDatabase changes a database, in the one way that is set.
+type AlterDatabase struct {
+	Node
+	Name            Name
+	SetProperties   map[string]string
+	UnsetProperties []string
+	Comment         *string
+	Location        string
+}
+
 // Use chooses the current database.
 type Use struct {
 	Node
@@ -25,14 +35,16 @@ type Use struct {
 // ShowDatabases lists the databases, or only the current one.
 type ShowDatabases struct {
 	Node
-	Pattern string // as in ShowTables
-	Current bool
+	Pattern  string // as in ShowTables
+	Current  bool
+	Catalogs bool // lists the catalogs instead
 }
 
 // DescribeDatabase tells of a database.
 type DescribeDatabase struct {
 	Node
-	Name Name
+	Name     Name
+	Extended bool
 }
 
 // TableDetail is what ShowTable shows.
@@ -72,15 +84,21 @@ type Alter struct {
 	AddColumns                    []ColumnDefinition
 	SetProperties                 map[string]string
 	UnsetProperties               []string
+	SetOptions                    map[string]string // by lower-case name
+	Location                      string
 	Comment                       *string // of Column, or else of the table
 	Column                        string
+	ColumnType                    *ColumnDefinition // of Column, if the statement gives it
+	Default                       *string           // of Column; empty for none
 	AddPartitions, DropPartitions []Partition
-	Lenient                       bool // IF EXISTS, or IF NOT EXISTS
+	PartitionLocations            []string // one for each of AddPartitions, or nil
+	Lenient                       bool     // IF EXISTS, or IF NOT EXISTS
 }
 
 // Cache asks that the rows of a table or view be kept. With a Query, it first makes a temporary view.
 type Cache struct {
 	Node
+	Lazy  bool // they are computed at their first use
 	Name  Name
 	Query Relation
 }
@@ -88,12 +106,14 @@ type Cache struct {
 // Refresh is a command that renews or drops what Spark remembers of a table, or of all if Name is nil.
 type Refresh struct {
 	Node
+	Uncache  bool
 	Name     Name
 	IfExists bool
 }
 
 func (*CreateDatabase) isStatement()   {}
 func (*DropDatabase) isStatement()     {}
+func (*AlterDatabase) isStatement()    {}
 func (*Use) isStatement()              {}
 func (*ShowDatabases) isStatement()    {}
 func (*DescribeDatabase) isStatement() {}

@@ -23,10 +23,12 @@ type CreateView struct {
 	Name                            Name
 	Columns                         []string // new names for all the columns, or nil
 	Query                           Relation
-	Text                            string // Query as it was written
+	ColumnComments                  []string // one for each of Columns, or nil
+	Text                            string   // Query as it was written
 	Comment                         string
 	Properties                      map[string]string
 	Temporary, Replace, IfNotExists bool
+	Altered                         bool // ALTER VIEW ... AS: it must exist, and keeps its comment and properties
 	Global                          bool // a temporary view in the database global_temp
 }
 
@@ -39,6 +41,8 @@ type CreateTable struct {
 	Options              map[string]string // by lower-case name
 	Location             string            // LOCATION, or the option "path"
 	PartitionBy          []string
+	Clustering           string   // the clause CLUSTERED BY or CLUSTER BY, as it was written
+	ClusterColumns       []string // all that it names
 	Query                Relation // AS SELECT, or nil
 	Like                 Name     // the table whose columns and format it takes, or nil
 	Comment              string
@@ -52,6 +56,7 @@ type ColumnDefinition struct {
 	MaxLength int  // the n of CHAR(n) or VARCHAR(n); 0 for no limit
 	Padded    bool // CHAR(n)
 	Comment   string
+	Default   string // as it was written
 }
 
 // Drop removes a table or a view.
@@ -70,6 +75,12 @@ type Insert struct {
 	Options           map[string]string // for this write, by lower-case name
 	Query             Relation
 	Overwrite, ByName bool
+}
+
+// Inserts is FROM before several INSERTs, each an *Insert or a *Save.
+type Inserts struct {
+	Node
+	List []Statement
 }
 
 // Partition names partition columns, each with a constant or with none.
@@ -129,7 +140,7 @@ type Reset struct {
 type Explain struct {
 	Node
 	Statement Statement
-	Mode      string // empty, "extended", "formatted", "cost" or "codegen"
+	Mode      string // empty, "extended", "formatted", "cost", "codegen" or "analyze"
 }
 
 // DescribeQuery lists the columns of a query.
@@ -141,9 +152,10 @@ type DescribeQuery struct {
 // DescribeTable lists the columns of a table or view.
 type DescribeTable struct {
 	Node
-	Name     Name
-	Column   Name // the one to describe, or nil for all
-	Extended bool
+	Name      Name
+	Column    Name // the one to describe, or nil for all
+	Partition Partition
+	Extended  bool
 }
 
 // ShowTables lists tables and views.
@@ -152,6 +164,8 @@ type ShowTables struct {
 	Database  Name   // nil for the current one
 	Pattern   string // "*" matches any text, "." any character, and "|" parts alternatives
 	ViewsOnly bool
+	Extended  bool      // SHOW TABLE EXTENDED
+	Partition Partition // with Extended, of the one table that Pattern names
 }
 
 func (*Query) isStatement()         {}
@@ -159,6 +173,7 @@ func (*CreateView) isStatement()    {}
 func (*CreateTable) isStatement()   {}
 func (*Drop) isStatement()          {}
 func (*Insert) isStatement()        {}
+func (*Inserts) isStatement()       {}
 func (*Save) isStatement()          {}
 func (*Set) isStatement()           {}
 func (*ShowSettings) isStatement()  {}

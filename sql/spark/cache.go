@@ -4,9 +4,9 @@ import "github.com/gosql/gosql/planner/spec"
 
 func (p *parser) cache() spec.Statement {
 	start := p.next().start
-	p.accept("LAZY")
+	lazy := p.accept("LAZY")
 	p.expect("TABLE")
-	cache := &spec.Cache{Name: p.name()}
+	cache := &spec.Cache{Lazy: lazy, Name: p.name()}
 	cache.At = p.since(start)
 	if p.accept("OPTIONS") {
 		p.options() // Only the storage level.
@@ -25,7 +25,7 @@ func (p *parser) refresh() spec.Statement {
 	case p.accept("REFRESH", "TABLE"):
 		refresh.Name = p.name()
 	case p.accept("UNCACHE", "TABLE"):
-		refresh.IfExists = p.accept("IF", "EXISTS")
+		refresh.Uncache, refresh.IfExists = true, p.accept("IF", "EXISTS")
 		refresh.Name = p.name()
 	case p.accept("MSCK", "REPAIR", "TABLE"), p.accept("REPAIR", "TABLE"):
 		if refresh.Name = p.name(); p.acceptAny("ADD", "DROP", "SYNC") {

@@ -63,6 +63,9 @@ func (p *parser) statement() spec.Statement {
 	if p.at("INSERT") {
 		return p.insert(func() spec.Relation { return p.with(start, tables, p.query()) })
 	}
+	if p.atInserts() {
+		return p.inserts(start, tables)
+	}
 	if p.atAny("DELETE", "UPDATE", "MERGE") {
 		p.refuseCommand(p.start(), 1)
 	}
@@ -120,9 +123,9 @@ func (p *parser) refuseObject(start int) {
 func (p *parser) explain() spec.Statement {
 	start := p.next().start
 	explain := &spec.Explain{}
-	if p.atAny("EXTENDED", "FORMATTED", "COST", "CODEGEN") {
+	if p.atAny("EXTENDED", "FORMATTED", "COST", "CODEGEN", "ANALYZE") {
 		explain.Mode = strings.ToLower(p.next().key)
-	} else if p.atAny("LOGICAL", "ANALYZE") {
+	} else if p.at("LOGICAL") {
 		p.refuseCommand(start, 1)
 	}
 	explain.Statement = p.statement()
