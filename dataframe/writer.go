@@ -106,7 +106,8 @@ func (w Writer) InsertInto(ctx context.Context, name string) error {
 	if w.partitionBy != nil {
 		err = term.Misuse("The table has its own partition columns. Leave PartitionBy out before InsertInto.")
 	}
-	return w.execute(ctx, &spec.Insert{At: callsite.Here(), Table: table, Options: w.options, Query: w.df.relation, Overwrite: w.mode == Overwrite}, err)
+	query := w.df.engine.Bind(w.df.relation) // or a column named default would be taken for the keyword
+	return w.execute(ctx, &spec.Insert{At: callsite.Here(), Table: table, Options: w.options, Query: query, Overwrite: w.mode == Overwrite}, err)
 }
 
 func (w Writer) save(table spec.Name, path string, options options) *spec.Save {

@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"context"
+	"maps"
+	"strings"
 
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/planner/spec"
@@ -19,11 +21,14 @@ var formats = map[string]*format.Format{
 	"arrow": &arrow.Format, "csv": &csv.Format, "json": &json.Format, "parquet": &parquet.Format, "text": &text.Format,
 
 	"avro": nil, "binaryfile": nil, "delta": nil, "hive": nil, "hudi": nil, "iceberg": nil,
-	"jdbc": nil, "orc": nil, "xml": nil,
+	"jdbc": nil, "kafka": nil, "orc": nil, "xml": nil,
 }
 
 // FormatOf returns the format with a name in lower case, or the default one for no name.
 func FormatOf(name string) (format.Format, error) {
+	for _, qualifier := range []string{"org.apache.spark.sql.", "org.apache.", "com.databricks.spark."} {
+		name = strings.TrimPrefix(name, qualifier)
+	}
 	switch f, known := formats[name]; {
 	case name == "":
 		return parquet.Format, nil
@@ -48,8 +53,13 @@ func (c *Catalog) Open(ctx context.Context, files *spec.Files) (format.Table, er
 	if err != nil {
 		return nil, err
 	}
-	if len(files.Paths) == 0 {
+	if len(files.Paths) == 0 && files.Schema == nil {
 		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "Unable to infer schema for %s: no path is given.", f.Name)
 	}
-	return dataset.Open(ctx, f, files.Paths, files.Schema, format.NewOptions(files.Options, c.session.TimeZone()))
+	options := map[string]string{}
+	if f.Name == parquet.Format.Name && c.session.MergesSchemas() {
+		options["mergeschema"] = "true"
+	}
+	maps.Copy(options, files.Options)
+	return dataset.Open(ctx, f, files.Paths, files.Schema, format.NewOptions(options, c.session.TimeZone()))
 }

@@ -54,6 +54,8 @@ type Table struct {
 	External bool              `json:"external,omitzero"`
 	// PartitionColumns is how many of the last columns are stored in the names of folders.
 	PartitionColumns int `json:"partitionColumns,omitzero"`
+	// Clustering is the clause CLUSTERED BY or CLUSTER BY. It has no effect on the files.
+	Clustering string `json:"clustering,omitempty"`
 }
 
 // View is a query, with all that gave it its meaning.
@@ -74,7 +76,8 @@ type Column struct {
 	MaxLength int        `json:"maxLength,omitzero"` // the n of CHAR(n) or VARCHAR(n)
 	Padded    bool       `json:"padded,omitzero"`    // CHAR(n)
 	Comment   string     `json:"comment,omitempty"`
-	Source    string     `json:"source,omitempty"` // its name in a view's query
+	Default   string     `json:"default,omitempty"` // in the spark dialect
+	Source    string     `json:"source,omitempty"`  // its name in a view's query
 }
 
 // SchemaOf returns the names and types of some columns.

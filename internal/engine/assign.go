@@ -41,7 +41,7 @@ func (e *Engine) assign(query *Query, t *table, static dataset.Selection, insert
 	project := &plan.Project{Input: query.analyzed}
 	for i, column := range t.Columns {
 		if values[i] == nil {
-			values[i] = expr.Null(column.Type)
+			values[i] = t.defaults[i]
 		}
 		project.Items = append(project.Items, plan.Define(column.Name, values[i]))
 	}

@@ -38,6 +38,27 @@ func (e *Engine) createDatabase(ctx context.Context, create *spec.CreateDatabase
 	})
 }
 
+func (e *Engine) alterDatabase(ctx context.Context, alter *spec.AlterDatabase) error {
+	name, err := e.catalog.DatabaseName(alter.Name)
+	if err != nil {
+		return err
+	}
+	return e.catalog.Warehouse.Update(ctx, func(tx *catalog.Transaction) error {
+		database, err := tx.Database(name)
+		switch {
+		case err != nil:
+		case alter.Comment != nil:
+			database.Comment = *alter.Comment
+		case alter.Location != "": // Only new tables go there.
+			_, database.Location, err = storage.Resolve(alter.Location)
+			database.Location = strings.TrimSuffix(database.Location, "/")
+		default:
+			database.Properties = changed(database.Properties, alter.SetProperties, alter.UnsetProperties)
+		}
+		return err
+	})
+}
+
 func (e *Engine) dropDatabase(ctx context.Context, drop *spec.DropDatabase) error {
 	name, err := e.catalog.DatabaseName(drop.Name)
 	if err != nil {
@@ -109,17 +130,24 @@ func (e *Engine) showDatabases(ctx context.Context, show *spec.ShowDatabases) (s
 	if err != nil {
 		return nil, err
 	}
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(state.Databases)), func(name string) bool { return !pattern.MatchString(name) })
-	return textColumn("namespace", names), nil
+	heading, names := "namespace", slices.Sorted(maps.Keys(state.Databases))
+	if show.Catalogs {
+		heading, names = "catalog", e.catalog.Current()[:1]
+	}
+	return textColumn(heading, slices.DeleteFunc(names, func(name string) bool { return !pattern.MatchString(name) })), nil
 }
 
-func (e *Engine) describeDatabase(ctx context.Context, name spec.Name) (spec.Relation, error) {
-	key, database, err := e.database(ctx, name)
+func (e *Engine) describeDatabase(ctx context.Context, describe *spec.DescribeDatabase) (spec.Relation, error) {
+	key, database, err := e.database(ctx, describe.Name)
 	if err != nil {
 		return nil, err
 	}
-	return textRows([]string{"info_name", "info_value"},
-		[]string{"Catalog Name", e.catalog.Current()[0]}, []string{"Namespace Name", key}, []string{"Comment", database.Comment},
-		[]string{"Location", e.catalog.Warehouse.Resolve(database.Location)}, []string{"Properties", listProperties(database.Properties)},
-	), nil
+	rows := [][]string{
+		{"Catalog Name", e.catalog.Current()[0]}, {"Namespace Name", key}, {"Comment", database.Comment},
+		{"Location", e.catalog.Warehouse.Resolve(database.Location)},
+	}
+	if describe.Extended {
+		rows = append(rows, []string{"Properties", listProperties(database.Properties)})
+	}
+	return textRows([]string{"info_name", "info_value"}, rows...), nil
 }

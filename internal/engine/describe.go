@@ -81,7 +81,11 @@ func (e *Engine) describeTable(ctx context.Context, describe *spec.DescribeTable
 		return nil, err
 	}
 	if describe.Column != nil {
-		return describeColumn(t, describe.Column)
+		return describeColumn(t, describe.Column, describe.Extended)
+	}
+	details, err := e.details(ctx, t, describe.Partition)
+	if err != nil {
+		return nil, err
 	}
 	d := new(description).addColumns(t.Columns)
 	if len(t.folder.Partitions) > 0 {
@@ -89,41 +93,72 @@ func (e *Engine) describeTable(ctx context.Context, describe *spec.DescribeTable
 		d.add("# col_name", "data_type", "comment")
 		d.addColumns(t.Columns[len(t.folder.Data):])
 	}
-	if !describe.Extended || t.ID == "" {
-		return d.relation(), nil
-	}
-	d.add("", "", "")
-	d.add("# Detailed Table Information", "", "")
-	detail := func(name, value string) {
-		if value != "" {
-			d.add(name, value, "")
+	if describe.Extended && t.ID != "" {
+		d.add("", "", "")
+		d.add("# Detailed Table Information", "", "")
+		for _, detail := range details {
+			d.add(detail[0], detail[1], "")
 		}
 	}
-	detail("Catalog", t.name[0])
-	detail("Database", t.name[1])
-	detail("Table", t.name[2])
-	switch {
-	case t.View != nil:
-		detail("Type", "VIEW")
-		detail("View Text", t.View.SQL)
-	case t.Table.External:
-		detail("Type", "EXTERNAL")
-	default:
-		detail("Type", "MANAGED")
+	defaulted := slices.DeleteFunc(slices.Clone(t.Columns), func(column catalog.Column) bool { return column.Default == "" })
+	if len(defaulted) > 0 {
+		d.add("", "", "")
+		d.add("# Column Default Values", "", "")
 	}
-	detail("Comment", t.Comment)
-	detail("Table Properties", listProperties(t.Properties))
-	if t.Table != nil {
-		detail("Provider", t.Table.Format)
-		detail("Location", t.folder.Path)
-		detail("Storage Properties", listProperties(t.Table.Options))
+	for _, column := range defaulted {
+		d.add(column.Name, typeName(column), column.Default)
 	}
 	return d.relation(), nil
 }
 
-func describeColumn(t *table, name spec.Name) (spec.Relation, error) {
-	if len(name) > 1 {
-		return nil, sqlerr.Unsupported("DESCRIBE of a qualified or nested column")
+// details returns facts about a table or a view, and about one of its partitions if that is given.
+func (e *Engine) details(ctx context.Context, t *table, partition spec.Partition) (details [][2]string, err error) {
+	add := func(name, value string) {
+		if value != "" {
+			details = append(details, [2]string{name, value})
+		}
+	}
+	for i, part := range t.name {
+		add([]string{"Catalog", "Database", "Table"}[3-len(t.name)+i], part)
+	}
+	switch {
+	case t.View != nil:
+		add("Type", "VIEW")
+		add("View Text", t.View.SQL)
+	case t.Table == nil:
+		add("Type", "VIEW")
+	case t.Table.External:
+		add("Type", "EXTERNAL")
+	default:
+		add("Type", "MANAGED")
+	}
+	add("Comment", t.Comment)
+	add("Table Properties", listProperties(t.Properties))
+	if t.Table != nil {
+		add("Provider", t.Table.Format)
+		add("Location", t.folder.Path)
+		add("Storage Properties", listProperties(t.Table.Options))
+	}
+	if partition == nil {
+		return details, nil
+	} else if t.Table == nil {
+		return nil, sqlerr.New("FORBIDDEN_OPERATION", "%s is a view, which has no partitions.", t.name)
+	}
+	folders, err := e.choosePartitions(ctx, t, partition, true)
+	if err != nil {
+		return nil, err
+	} else if len(partition) != len(t.folder.Partitions) {
+		return nil, sqlerr.New("INVALID_PARTITION_OPERATION", "A partition of %s needs a value for each partition column.", t.name)
+	}
+	add("Partition Location", t.folder.Path+"/"+folders[0])
+	return details, nil
+}
+
+func describeColumn(t *table, name spec.Name, extended bool) (spec.Relation, error) {
+	if qualifiers := len(name) - 1; qualifiers <= len(t.name) && slices.EqualFunc(name[:qualifiers], t.name[len(t.name)-qualifiers:], strings.EqualFold) {
+		name = name[qualifiers:]
+	} else {
+		return nil, sqlerr.Unsupported("DESCRIBE of a struct's field")
 	}
 	i := columnIndex(t.Columns, name[0])
 	if i < 0 {
@@ -133,8 +168,13 @@ func describeColumn(t *table, name spec.Name) (spec.Relation, error) {
 	if column.Comment == "" {
 		column.Comment = "NULL"
 	}
-	return textRows([]string{"info_name", "info_value"},
-		[]string{"col_name", column.Name}, []string{"data_type", typeName(column)}, []string{"comment", column.Comment}), nil
+	rows := [][]string{{"col_name", column.Name}, {"data_type", typeName(column)}, {"comment", column.Comment}}
+	if extended { // The catalog keeps no statistics.
+		for _, statistic := range []string{"min", "max", "num_nulls", "distinct_count", "avg_col_len", "max_col_len", "histogram"} {
+			rows = append(rows, []string{statistic, "NULL"})
+		}
+	}
+	return textRows([]string{"info_name", "info_value"}, rows...), nil
 }
 
 // pairs returns keys and values in order, without secrets.
@@ -220,13 +260,19 @@ func (t *table) createStatement() string {
 		if columns[i] = names[i] + " " + catalog.TypeSQL(column.Type); column.MaxLength > 0 {
 			columns[i] = names[i] + " " + strings.ToUpper(typeName(column))
 		}
+		if t.View != nil {
+			columns[i] = names[i]
+		}
+		if column.Default != "" {
+			columns[i] += " DEFAULT " + column.Default
+		}
 		if column.Comment != "" {
 			columns[i] += " COMMENT " + quoteText(column.Comment)
 		}
 	}
 	name := quoteName(t.name[1]) + "." + quoteName(t.name[2])
 	if t.View != nil {
-		list("CREATE VIEW "+name, names)
+		list("CREATE VIEW "+name, columns)
 	} else {
 		list("CREATE TABLE "+t.name[0]+"."+name, columns)
 		fmt.Fprintf(&text, "USING %s\n", t.Table.Format)
@@ -234,6 +280,9 @@ func (t *table) createStatement() string {
 	}
 	if len(t.folder.Partitions) > 0 {
 		fmt.Fprintf(&text, "PARTITIONED BY (%s)\n", strings.Join(names[len(t.folder.Data):], ", "))
+	}
+	if t.Table != nil && t.Table.Clustering != "" {
+		fmt.Fprintln(&text, t.Table.Clustering)
 	}
 	if t.Comment != "" {
 		fmt.Fprintf(&text, "COMMENT %s\n", quoteText(t.Comment))

@@ -88,7 +88,10 @@ func TestSessions(t *testing.T) {
 	t.Setenv("GOSQL_TEST_VALUE", "from the environment")
 	t.Chdir("../../testdata")
 	datadriven.Walk(t, "engine", func(t *testing.T, path string) {
-		datadriven.RunTest(t, path, func(t *testing.T, c *datadriven.TestData) string { return run(t, newEngine(t), c.Input) })
+		datadriven.RunTest(t, path, func(t *testing.T, c *datadriven.TestData) string {
+			warehouse := t.TempDir()
+			return strings.ReplaceAll(run(t, newEngineIn(t, warehouse), c.Input), warehouse, "WAREHOUSE")
+		})
 	})
 }
 

@@ -28,7 +28,10 @@ func (e *Engine) insert(ctx context.Context, insert *spec.Insert) error {
 	if err != nil {
 		return err
 	}
-	query, err := e.Analyze(ctx, insert.Query)
+	if t.defaults, err = e.defaults(ctx, t); err != nil {
+		return err
+	}
+	query, err := e.Analyze(ctx, withDefaults(insert.Query, t.filledColumns(insert)))
 	if err != nil {
 		return err
 	}
@@ -46,7 +49,7 @@ func (e *Engine) insert(ctx context.Context, insert *spec.Insert) error {
 		now := tx.Find(t.name)
 		switch {
 		case now == nil || now.ID != t.ID:
-			return errConflict(t.name, "dropped or renamed it")
+			return errConflict(t.name, "dropped, renamed or moved it")
 		case !slices.EqualFunc(now.Columns, t.Columns, func(a, b catalog.Column) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }):
 			return errConflict(t.name, "changed its columns")
 		case insert.Overwrite && now.Revision != t.Revision:
@@ -70,11 +73,21 @@ func (e *Engine) insert(ctx context.Context, insert *spec.Insert) error {
 	})
 }
 
+// insertEach commits one INSERT after another. None reads what those before it wrote.
+func (e *Engine) insertEach(ctx context.Context, inserts []spec.Statement) error {
+	ctx = catalog.ForStatement(ctx)
+	for _, insert := range inserts {
+		if _, err := e.Execute(ctx, insert); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // withOptions returns the table as one write sees it. The table's own options say how its files are read, so few may differ.
 func (t *table) withOptions(given map[string]string) (*table, error) {
 	stored, definition := *t.Table, *t.Definition
-	stored.Options, definition.Table = map[string]string{}, &stored
-	maps.Copy(stored.Options, t.Table.Options)
+	stored.Options, definition.Table = changed(stored.Options, nil, nil), &stored
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains([]string{"compression", "maxrecordsperfile", "partitionoverwritemode"}, name) && given[name] != stored.Options[name] {
 			return nil, sqlerr.New("INVALID_OPTIONS", "The option %s differs from that of %s, by which its files are read.", name, t.name)

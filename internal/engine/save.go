@@ -97,10 +97,8 @@ func (e *Engine) saveTable(ctx context.Context, save *spec.Save) error {
 	if err != nil {
 		return err
 	}
-	if save.Path != "" {
-		if _, path, err := storage.Resolve(save.Path); err != nil || strings.TrimSuffix(path, "/") != old.folder.Path {
-			return sqlerr.Unsupported("saving %s to another place than its own, %s", name, old.folder.Path)
-		}
+	if !isLocated(save.Path, old.folder.Path) {
+		return sqlerr.Unsupported("saving %s to another place than its own, %s", name, old.folder.Path)
 	}
 	if save.Mode == spec.SaveOverwrite {
 		return e.replaceTable(ctx, state, old, create)

@@ -35,6 +35,7 @@ type settings struct {
 	mapKeyPolicy               string
 
 	warehouse, overwriteMode, parquetCodec, rowsPerFile string
+	mergeSchema                                         bool
 }
 
 // setting is one that the engine follows.
@@ -69,6 +70,7 @@ var followed = map[string]setting{
 	"spark.sql.warehouse.dir":                  text("spark-warehouse", func(s *settings) *string { return &s.warehouse }),
 	"spark.sql.files.maxRecordsPerFile":        text("0", func(s *settings) *string { return &s.rowsPerFile }),
 	"spark.sql.sources.partitionOverwriteMode": text("STATIC", func(s *settings) *string { return &s.overwriteMode }, "static", "dynamic"),
+	"spark.sql.parquet.mergeSchema":            flag(false, func(s *settings) *bool { return &s.mergeSchema }),
 	"spark.sql.parquet.compression.codec":      text("snappy", func(s *settings) *string { return &s.parquetCodec }, "snappy", "zstd", "gzip", "none", "uncompressed"),
 }
 

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -109,6 +110,35 @@ func (e *Engine) showTables(ctx context.Context, show *spec.ShowTables) (spec.Re
 		columns[1] = "viewName"
 	}
 	result := textRows(columns, rows...)
-	addColumn(result, "isTemporary", vector.Of(types.Boolean, temporary...))
+	if addColumn(result, "isTemporary", vector.Of(types.Boolean, temporary...)); !show.Extended {
+		return result, nil
+	} else if show.Partition != nil && (len(rows) != 1 || !strings.EqualFold(rows[0][1], show.Pattern)) {
+		return nil, catalog.ErrNotFound(spec.Name{show.Pattern})
+	}
+	information := make([]string, len(rows))
+	for i, name := range rows {
+		if information[i], err = e.information(ctx, name[vector.Bit(name[0] == ""):], show.Partition); err != nil {
+			return nil, err
+		}
+	}
+	addColumn(result, "information", vector.OfStrings(information...))
 	return result, nil
+}
+
+// information is what SHOW TABLE EXTENDED says of one table.
+func (e *Engine) information(ctx context.Context, name spec.Name, partition spec.Partition) (string, error) {
+	t, err := e.describableNow(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	details, err := e.details(ctx, t, partition)
+	var text strings.Builder
+	for _, detail := range details {
+		fmt.Fprintf(&text, "%s: %s\n", detail[0], detail[1])
+	}
+	text.WriteString("Schema: root\n")
+	for _, column := range t.Columns {
+		fmt.Fprintf(&text, " |-- %s: %s\n", column.Name, typeName(column))
+	}
+	return text.String(), err
 }

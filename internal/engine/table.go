@@ -10,6 +10,7 @@ import (
 	"uuid"
 
 	"github.com/gosql/gosql/internal/catalog"
+	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/planner/spec"
@@ -22,7 +23,8 @@ import (
 type table struct {
 	name spec.Name
 	*catalog.Definition
-	folder dataset.Folder // of a table
+	folder   dataset.Folder // of a table
+	defaults []expr.Expr    // for each column, once an INSERT has computed them
 }
 
 // find returns the lasting table or view of a name, for a command that takes no temporary view.
@@ -92,7 +94,7 @@ func columnsOf(schema types.Schema) []catalog.Column {
 // definedColumns drops NOT NULL, as Spark does for a table of files.
 func definedColumns(definitions []spec.ColumnDefinition) (columns []catalog.Column) {
 	for _, d := range definitions {
-		columns = append(columns, catalog.Column{Name: d.Name, Type: d.Type, MaxLength: d.MaxLength, Padded: d.Padded, Comment: d.Comment})
+		columns = append(columns, catalog.Column{Name: d.Name, Type: d.Type, MaxLength: d.MaxLength, Padded: d.Padded, Comment: d.Comment, Default: d.Default})
 	}
 	return columns
 }
@@ -159,7 +161,7 @@ func (e *Engine) createTable(ctx context.Context, create *spec.CreateTable) erro
 		return tx.Put(name, t.Definition)
 	}
 	if query == nil {
-		if _, _, err := e.encoding(t); err != nil {
+		if err := e.check(ctx, t); err != nil {
 			return err
 		}
 		return e.catalog.Warehouse.Update(ctx, add)
@@ -208,7 +210,7 @@ func (e *Engine) newTable(ctx context.Context, state *catalog.State, name spec.N
 	if err = cmp.Or(err, catalog.CheckName(name[2])); err != nil {
 		return nil, err
 	}
-	stored := &catalog.Table{Format: create.Format, Options: create.Options, External: create.Location != ""}
+	stored := &catalog.Table{Format: create.Format, Options: create.Options, External: create.Location != "", Clustering: create.Clustering}
 	t := &table{name: name, Definition: &catalog.Definition{
 		ID: uuid.New().String(), Columns: definedColumns(create.Columns), Comment: create.Comment, Properties: create.Properties, Table: stored,
 	}}
@@ -231,7 +233,7 @@ func (e *Engine) newTable(ctx context.Context, state *catalog.State, name spec.N
 	partitionBy := create.PartitionBy
 	switch {
 	case query != nil:
-		t.Columns = columnsOf(query.Schema())
+		t.Columns = query.columns()
 	case create.Like != nil:
 		if partitionBy, err = e.copyLayout(ctx, state, t, create.Like); err != nil {
 			return nil, err
@@ -256,8 +258,22 @@ func (e *Engine) newTable(ctx context.Context, state *catalog.State, name spec.N
 	if t.Columns, err = partitionLast(t.Columns, partitionBy, name); err != nil {
 		return nil, err
 	}
+	for _, column := range create.ClusterColumns {
+		if columnIndex(t.Columns, column) < 0 {
+			return nil, sqlerr.New("COLUMN_NOT_DEFINED_IN_TABLE", "%s has no column %s to cluster by.", name, spec.Name{column})
+		}
+	}
 	t.folder, err = e.folderOf(ctx, state, t.Definition)
 	return t, err
+}
+
+// check fails if a table, as it is defined now, could not be written.
+func (e *Engine) check(ctx context.Context, t *table) error {
+	_, _, err := e.encoding(t)
+	if err == nil {
+		_, err = e.defaults(ctx, t)
+	}
+	return err
 }
 
 // copyLayout gives a table the columns and the format of another, and returns its partition columns.

@@ -60,7 +60,7 @@ var fixed = map[string]string{
 	"spark.sql.parquet.inferTimestampNTZ.enabled":           "true",
 	"spark.sql.parquet.int96AsTimestamp":                    "true",
 	"spark.sql.parquet.int96RebaseModeInRead":               "CORRECTED",
-	"spark.sql.parquet.mergeSchema":                         "false",
+	"spark.sql.catalogImplementation":                       "in-memory",
 	"spark.sql.parser.escapedStringLiterals":                "false",
 	"spark.sql.parser.quotedRegexColumnNames":               "false",
 	"spark.sql.runSQLOnFiles":                               "true",

@@ -112,11 +112,17 @@ func checkEncoding(text string) error {
 }
 
 func kindOf(statement spec.Statement) output.Kind {
-	switch statement.(type) {
-	case *spec.DescribeQuery, *spec.DescribeTable:
+	switch s := statement.(type) {
+	case *spec.DescribeQuery:
 		return output.Description
+	case *spec.DescribeTable:
+		if s.Column == nil {
+			return output.Description
+		}
 	case *spec.ShowTables:
-		return output.Names
+		if !s.Extended {
+			return output.Names
+		}
 	case *spec.Explain:
 		return output.Text
 	}

@@ -279,7 +279,11 @@ func (r *resolver) in(in *spec.In) (expr.Expr, error) {
 			}
 		}
 	}
-	return r.build.In(value, members, r.at(in))
+	operands := append(members, value)
+	if err := r.padChars(r.at(in), operands); err != nil {
+		return nil, err
+	}
+	return r.build.In(operands[len(members)], operands[:len(members)], r.at(in))
 }
 
 func isRowDependent(e expr.Expr) bool {
@@ -298,7 +302,11 @@ func (f frame) compare(name string, at sqlerr.Span, left, right expr.Expr) (expr
 	if err != nil {
 		return nil, err
 	}
-	return f.build.Call(name, at, left, right)
+	operands := []expr.Expr{left, right}
+	if err := f.padChars(at, operands); err != nil {
+		return nil, err
+	}
+	return f.build.Call(name, at, operands...)
 }
 
 // withFieldNames returns t with the field names of a model, wherever the two have one shape.

@@ -33,6 +33,9 @@ func (f frame) combine(op *spec.SetOperation, branches []*relation) (*relation, 
 	columns = slices.Clone(columns)
 	for i, a := range attributes {
 		columns[i] = expr.NewColumn(a.name, columns[i].Type())
+		if n := charLength(a.column); n > 0 && !slices.ContainsFunc(inputs, func(input plan.Node) bool { return charLength(input.Output()[i]) != n }) {
+			columns[i].Declared = a.column.Declared
+		}
 	}
 	result := &relation{scope: scopeOf(columns)}
 	for i, a := range attributes {

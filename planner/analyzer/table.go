@@ -32,7 +32,7 @@ func (f frame) table(table *spec.Table) (*relation, error) {
 	case entry.View != nil:
 		return f.expandView(table, entry)
 	}
-	return rename(f.scan(entry.Table), entry.Name, nil), nil
+	return rename(declared(f.scan(entry.Table), entry), entry.Name, nil), nil
 }
 
 func (f frame) files(files *spec.Files) (*relation, error) {

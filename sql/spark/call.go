@@ -2,6 +2,7 @@ package spark
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gosql/gosql/internal/sqlerr"
@@ -199,5 +200,32 @@ func (p *parser) unitArguments(name string) func() (string, []spec.Expr) {
 		}
 		p.skip(2)
 		return name, append([]spec.Expr{spec.NewString(unit.span(), p.source(unit))}, p.list(p.value)...)
+	}
+}
+
+// variantPath reads what follows the colon in v:a.b[0]['c']. As in Spark, the last key names the result.
+func (p *parser) variantPath(start int, value spec.Expr) spec.Expr {
+	path, name := "$", ""
+	for first := true; ; first = false {
+		switch {
+		case p.accept("["):
+			if p.peek(0).kind == stringToken {
+				name = p.stringValue()
+				path += "['" + name + "']"
+			} else {
+				path += "[" + strconv.Itoa(p.size()) + "]"
+			}
+			p.expect("]")
+		case first || p.accept("."):
+			name = p.identifier()
+			path += "." + name
+			name = name[strings.LastIndexByte(name, '.')+1:]
+		default:
+			get := p.call(start, "variant_get", value, spec.NewString(p.since(start), path))
+			if name == "" {
+				return get
+			}
+			return &spec.As{At: p.since(start), Expr: get, Name: name}
+		}
 	}
 }

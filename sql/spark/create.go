@@ -23,8 +23,12 @@ func (p *parser) create() spec.Statement {
 		return p.createFunction(start, &spec.CreateFunction{Replace: replace, Temporary: temporary})
 	case !replace && !temporary && p.acceptDatabase():
 		return p.createDatabase(start)
-	case temporary && p.at("TABLE"):
-		p.refuseCommand(start, 1)
+	case temporary && p.accept("TABLE"):
+		view := p.createView(start, &spec.CreateView{Replace: replace, Temporary: true})
+		if _, isFiles := view.Query.(*spec.Files); !isFiles {
+			p.fail(view.At, sqlerr.Unsupported("CREATE TEMPORARY TABLE with a query; CREATE TEMPORARY VIEW takes one"))
+		}
+		return view
 	case p.accept("TABLE"):
 		return p.createTable(start, &spec.CreateTable{Replace: replace})
 	case p.accept("EXTERNAL", "TABLE"):
@@ -42,7 +46,7 @@ func errInvalidCommand(reason string) error {
 	return sqlerr.New("INVALID_STATEMENT_OR_CLAUSE", "The statement is not valid: %s.", reason)
 }
 
-func (p *parser) createView(start int, view *spec.CreateView) spec.Statement {
+func (p *parser) createView(start int, view *spec.CreateView) *spec.CreateView {
 	view.IfNotExists = p.accept("IF", "NOT", "EXISTS")
 	view.Name = p.name()
 	view.At = p.since(start)
@@ -56,13 +60,7 @@ func (p *parser) createView(start int, view *spec.CreateView) spec.Statement {
 		view.Query = p.files()
 		return view
 	case p.at("("):
-		view.Columns = p.enclosedList(func() string {
-			name := p.plainIdentifier()
-			if p.at("COMMENT") {
-				p.refuse("comments on a view's columns")
-			}
-			return name
-		})
+		p.viewColumns(view)
 	}
 	if p.accept("COMMENT") {
 		view.Comment = p.stringValue()
@@ -70,11 +68,34 @@ func (p *parser) createView(start int, view *spec.CreateView) spec.Statement {
 	if p.accept("TBLPROPERTIES") {
 		view.Properties = p.properties(false)
 	}
-	p.refuseKeywords("WITH", "SCHEMA")
+	if !p.accept("WITH", "SCHEMA", "BINDING") {
+		p.refuseKeywords("WITH", "SCHEMA")
+	}
 	p.refuseKeywords("DEFAULT", "COLLATION")
 	p.expect("AS")
 	view.Query, view.Text = p.queryAndText()
 	return view
+}
+
+func (p *parser) viewColumns(view *spec.CreateView) {
+	var comments []string
+	view.Columns = p.enclosedList(func() string {
+		name, comment := p.plainIdentifier(), ""
+		if p.accept("COMMENT") {
+			comment = p.stringValue()
+		}
+		comments = append(comments, comment)
+		return name
+	})
+	if slices.Max(comments) != "" {
+		view.ColumnComments = comments
+	}
+}
+
+func (p *parser) exprText() string {
+	start := p.start()
+	p.expr()
+	return p.text[start:p.since(start).End]
 }
 
 func (p *parser) queryAndText() (spec.Relation, string) {
@@ -185,7 +206,11 @@ func (p *parser) tableClauses(table *spec.CreateTable) {
 			table.Properties = p.properties(false)
 		case p.accept("STORED", "AS", "PARQUET"):
 			table.Format = "parquet"
-		case p.atAny("CLUSTERED", "CLUSTER", "SKEWED", "ROW", "STORED", "DEFAULT"):
+		case p.at("CLUSTERED", "BY"), p.at("CLUSTER", "BY"):
+			p.clustering(table)
+		case p.at("STORED", "AS"):
+			p.refuse("STORED AS " + p.peek(2).key)
+		case p.atAny("SKEWED", "ROW", "STORED", "DEFAULT"):
 			p.refuse(t.key + " " + p.peek(1).key)
 		default:
 			return
@@ -195,6 +220,23 @@ func (p *parser) tableClauses(table *spec.CreateTable) {
 		}
 		seen = append(seen, t.key)
 	}
+}
+
+func (p *parser) clustering(table *spec.CreateTable) {
+	first := p.next()
+	p.expect("BY")
+	if table.ClusterColumns = p.enclosedList(p.plainIdentifier); first.key == "CLUSTERED" {
+		if p.accept("SORTED", "BY") {
+			table.ClusterColumns = append(table.ClusterColumns, p.enclosedList(func() string {
+				defer p.accept("ASC")
+				return p.plainIdentifier()
+			})...)
+		}
+		p.expect("INTO")
+		p.size()
+		p.expect("BUCKETS")
+	}
+	table.Clustering = p.text[first.start:p.since(first.start).End]
 }
 
 // partitionColumn reads the name of a column, or the definition of a further one.
@@ -214,7 +256,25 @@ func (p *parser) columnDefinition() spec.ColumnDefinition {
 	if p.at("CONSTRAINT") || p.at("PRIMARY", "KEY") || p.at("FOREIGN", "KEY") || p.at("CHECK", "(") || p.at("UNIQUE", "(") {
 		p.refuse("table constraints")
 	}
-	column := spec.ColumnDefinition{Name: p.plainIdentifier()}
+	column := p.columnType(p.plainIdentifier())
+	for {
+		switch {
+		case p.accept("NOT", "NULL"):
+			column.NotNull = true
+		case p.accept("COMMENT"):
+			column.Comment = p.stringValue()
+		case p.accept("DEFAULT"):
+			column.Default = p.exprText()
+		case p.atAny("GENERATED", "CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "REFERENCES"):
+			p.refuse(p.peek(0).key + " in a column's definition")
+		default:
+			return column
+		}
+	}
+}
+
+func (p *parser) columnType(name string) spec.ColumnDefinition {
+	column := spec.ColumnDefinition{Name: name}
 	if t := p.peek(0); p.acceptAny("CHAR", "CHARACTER", "VARCHAR") {
 		column.Type, column.MaxLength, column.Padded = types.String, p.stringLength(t.start), t.key != "VARCHAR"
 		if column.MaxLength == 0 {
@@ -229,18 +289,7 @@ func (p *parser) columnDefinition() spec.ColumnDefinition {
 			}
 		}
 	}
-	for {
-		switch {
-		case p.accept("NOT", "NULL"):
-			column.NotNull = true
-		case p.accept("COMMENT"):
-			column.Comment = p.stringValue()
-		case p.atAny("DEFAULT", "GENERATED", "CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "REFERENCES"):
-			p.refuse(p.peek(0).key + " in a column's definition")
-		default:
-			return column
-		}
-	}
+	return column
 }
 
 func (p *parser) location() string {

@@ -21,6 +21,22 @@ func (p *parser) createDatabase(start int) spec.Statement {
 	}
 }
 
+func (p *parser) alterDatabase(start int) spec.Statement {
+	alter := &spec.AlterDatabase{Name: p.name()}
+	switch alter.At = p.since(start); {
+	case p.accept("SET", "DBPROPERTIES"), p.accept("SET", "PROPERTIES"):
+		alter.SetProperties = p.properties(false)
+	case p.accept("UNSET", "DBPROPERTIES"), p.accept("UNSET", "PROPERTIES"):
+		alter.UnsetProperties = p.enclosedList(p.propertyKey)
+	case p.accept("SET", "LOCATION"):
+		alter.Location = p.location()
+	default:
+		p.refuseKeywords("DEFAULT", "COLLATION")
+		p.unexpected("SET or UNSET")
+	}
+	return alter
+}
+
 func (p *parser) dropDatabase(start int) spec.Statement {
 	drop := &spec.DropDatabase{IfExists: p.accept("IF", "EXISTS"), Name: p.name()}
 	drop.Cascade = !p.accept("RESTRICT") && p.accept("CASCADE")

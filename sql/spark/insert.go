@@ -7,9 +7,7 @@ func (p *parser) insert(query func() spec.Relation) spec.Statement {
 	insert := &spec.Insert{Overwrite: p.accept("OVERWRITE")}
 	if !insert.Overwrite {
 		p.expect("INTO")
-	} else if p.at("LOCAL", "DIRECTORY") {
-		p.refuse("INSERT OVERWRITE LOCAL DIRECTORY")
-	} else if p.accept("DIRECTORY") {
+	} else if p.accept("LOCAL", "DIRECTORY") || p.accept("DIRECTORY") { // A path without a scheme is always local.
 		return p.insertDirectory(start, query)
 	}
 	p.accept("TABLE")
@@ -28,6 +26,35 @@ func (p *parser) insert(query func() spec.Relation) spec.Statement {
 	}
 	insert.Query = query()
 	return insert
+}
+
+// atInserts reports whether the statement goes on as FROM ... INSERT.
+func (p *parser) atInserts() bool {
+	for i := p.pos; p.at("FROM") && i+1 < len(p.tokens); i++ {
+		if next := p.tokens[i+1].key; p.tokens[i].key == "INSERT" && (next == "INTO" || next == "OVERWRITE") {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *parser) inserts(start int, tables *spec.With) spec.Statement {
+	p.next()
+	input, inserts := p.from(), &spec.Inserts{}
+	for more := true; more; more = p.at("INSERT") {
+		if !p.at("INSERT") {
+			p.unexpected("INSERT")
+		}
+		inserts.List = append(inserts.List, p.insert(func() spec.Relation {
+			if !p.at("SELECT") {
+				p.unexpected("SELECT")
+			}
+			first, windows := p.start(), len(p.windows)
+			return p.with(start, tables, p.resultClauses(first, windows, p.selectQuery(input)))
+		}))
+	}
+	inserts.At = p.since(start)
+	return inserts
 }
 
 func (p *parser) insertDirectory(start int, query func() spec.Relation) spec.Statement {

@@ -237,8 +237,8 @@ func (p *parser) postfix(start int, e spec.Expr) spec.Expr {
 			e = &spec.Cast{At: p.since(start), Expr: e, Type: t}
 		case p.at("COLLATE") && isIdentifier(p.peek(1)):
 			p.refuse("COLLATE")
-		case p.at(":"):
-			p.refuse("VARIANT paths (the : operator)")
+		case p.accept(":"):
+			e = p.variantPath(start, e)
 		default:
 			return e
 		}

@@ -149,8 +149,8 @@ func (p *parser) queryPrimary() spec.Relation {
 		if p.at("SELECT") {
 			input = p.selectQuery(input)
 		}
-		if p.atAny("INSERT", "SELECT") {
-			p.refuse("FROM before INSERT, or before several SELECTs")
+		if p.at("SELECT") {
+			p.refuse("FROM before several SELECTs")
 		}
 		return input
 	case p.accept("TABLE"):

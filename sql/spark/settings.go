@@ -19,6 +19,8 @@ func (p *parser) set() spec.Statement {
 		return &spec.Set{At: p.since(start), Key: "spark.sql.session.timeZone", Value: zone}
 	case p.atAny("VAR", "VARIABLE") && (isIdentifier(p.peek(1)) || p.peek(1).key == "("):
 		return p.setVariables(start)
+	case p.accept("CATALOG", "SPARK_CATALOG"):
+		return &spec.Use{At: p.since(start), Database: spec.Name{"spark_catalog"}}
 	case p.atAny("CATALOG", "ROLE") && (isIdentifier(p.peek(1)) || p.peek(1).key == "(" || p.peek(1).kind == stringToken):
 		p.refuseCommand(start, 1)
 	case p.at("-", "V"):

@@ -1,6 +1,11 @@
 package spark
 
-import "github.com/gosql/gosql/planner/spec"
+import (
+	"strings"
+
+	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/planner/spec"
+)
 
 func (p *parser) describe() spec.Statement {
 	start := p.next().start
@@ -13,19 +18,20 @@ func (p *parser) describe() spec.Statement {
 		p.refuseCommand(start, 1)
 	}
 	if named && p.acceptDatabase() {
-		p.acceptExtended()
-		name := p.name()
-		return &spec.DescribeDatabase{At: p.since(start), Name: name}
+		extended, name := p.acceptExtended(), p.name()
+		return &spec.DescribeDatabase{At: p.since(start), Name: name, Extended: extended}
 	}
 	if named {
 		p.accept("TABLE")
 	}
-	describe := &spec.DescribeTable{Extended: p.acceptExtended(), Name: p.name()}
-	if isIdentifier(p.peek(0)) && !p.at("PARTITION", "(") && !p.at("AS", "JSON") {
+	describe := &spec.DescribeTable{Extended: p.acceptExtended(), Name: p.name(), Partition: p.partition()}
+	if isIdentifier(p.peek(0)) && describe.Partition == nil && !p.at("AS", "JSON") {
 		describe.Column = p.name()
 	}
-	if isIdentifier(p.peek(0)) {
-		p.refuse("DESCRIBE of a partition, or AS JSON")
+	if p.at("AS", "JSON") && !describe.Extended {
+		p.fail(p.since(start), sqlerr.New("DESCRIBE_JSON_NOT_EXTENDED", "DESCRIBE ... AS JSON needs EXTENDED."))
+	} else if p.at("AS", "JSON") {
+		p.refuse("DESCRIBE ... AS JSON")
 	}
 	describe.At = p.since(start)
 	return describe
@@ -43,9 +49,20 @@ func (p *parser) show() spec.Statement {
 		show := &spec.ShowTables{ViewsOnly: p.next().key == "VIEWS", Database: p.within(), Pattern: p.showPattern()}
 		show.At = p.since(start)
 		return show
-	case p.acceptAny("DATABASES", "SCHEMAS", "NAMESPACES"):
-		pattern := p.showPattern()
-		return &spec.ShowDatabases{At: p.since(start), Pattern: pattern}
+	case p.accept("TABLE", "EXTENDED"):
+		show := &spec.ShowTables{Extended: true, Database: p.within()}
+		p.expect("LIKE")
+		show.Pattern, show.Partition = p.stringValue(), p.partition()
+		show.At = p.since(start)
+		return show
+	case p.atAny("DATABASES", "SCHEMAS", "NAMESPACES", "CATALOGS"):
+		show := &spec.ShowDatabases{Catalogs: p.next().key == "CATALOGS"}
+		if catalog := p.within(); catalog != nil && !strings.EqualFold(catalog.String(), "`spark_catalog`") {
+			p.fail(p.since(start), sqlerr.New("SCHEMA_NOT_FOUND", "There is no catalog %s.", catalog))
+		}
+		show.Pattern = p.showPattern()
+		show.At = p.since(start)
+		return show
 	case p.accept("CURRENT"):
 		if !p.acceptDatabase() {
 			p.unexpected("SCHEMA")
@@ -57,8 +74,8 @@ func (p *parser) show() spec.Statement {
 		}
 		if database := p.within(); len(table.Name) == 1 {
 			table.Name = append(database, table.Name...)
-		} else if database != nil {
-			p.fail(p.since(start), errInvalidCommand("SHOW COLUMNS names the database twice"))
+		} else if last := len(table.Name) - 2; database != nil && last >= 0 && !strings.EqualFold(database[len(database)-1], table.Name[last]) {
+			p.fail(p.since(start), sqlerr.New("SHOW_COLUMNS_WITH_CONFLICT_NAMESPACE", "SHOW COLUMNS names two databases."))
 		}
 	case p.accept("PARTITIONS"):
 		table.Detail, table.Name, table.Partition = spec.TablePartitions, p.name(), p.partition()
@@ -70,7 +87,7 @@ func (p *parser) show() spec.Statement {
 			table.Key = p.propertyKey()
 			p.expect(")")
 		}
-	case p.atAny("TABLE", "CREATE", "USER", "SYSTEM", "ALL"):
+	case p.atAny("CREATE", "USER", "SYSTEM", "ALL"):
 		p.refuseCommand(start, 2)
 	default:
 		p.refuseCommand(start, 1)

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"encoding/json/v2"
 	"errors"
@@ -47,7 +48,7 @@ const (
 	abandonedAfter = 7 * 24 * time.Hour
 )
 
-// AfterStep is called after each step of a commit that changes what is stored. Tests stop a process there.
+// AfterStep is called after each step of a write that changes what is stored. Tests stop a process there.
 var AfterStep = func() {}
 
 // Staging is a hidden folder, within the one that a job changes, where its files wait. It is plain data.
@@ -60,7 +61,7 @@ func NewStaging(ctx context.Context, folder string) (Staging, error) {
 		return Staging{}, err
 	}
 	entries, err := settledEntries(ctx, folder)
-	if err != nil {
+	if err = cmp.Or(err, refuseTableFormat(ctx, folder, entries)); err != nil {
 		return Staging{}, err
 	}
 	for _, info := range entries {

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -151,7 +152,7 @@ func (f Folder) Clear(ctx context.Context, change *Change, subfolders ...string)
 func (f Folder) clear(ctx context.Context, change *Change, subfolder string, depth int) error {
 	folder := strings.TrimSuffix(join(f.Path, subfolder), "/")
 	entries, err := settledEntries(ctx, folder)
-	if err != nil {
+	if err = cmp.Or(err, refuseTableFormat(ctx, folder, entries)); err != nil {
 		return err
 	}
 	for _, info := range entries {
@@ -159,8 +160,6 @@ func (f Folder) clear(ctx context.Context, change *Change, subfolder string, dep
 		_, staging := stagingTime(info)
 		switch relative := path.Join(subfolder, name); {
 		case staging:
-		case info.IsDir && tableFormats[name] != "":
-			return errTableFormat(tableFormats[name], folder)
 		case name == CatalogFolder:
 			return sqlerr.New("UNSUPPORTED_OVERWRITE.PATH", "Cannot overwrite %s, which is a warehouse.", folder)
 		case !info.IsDir || depth > maxDepth || isLink(info.Path):

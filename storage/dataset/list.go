@@ -6,6 +6,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -14,17 +15,14 @@ import (
 	"strings"
 
 	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/storage"
 	"github.com/gosql/gosql/storage/format"
+	"github.com/gosql/gosql/storage/internal/cell"
 )
 
 // maxDepth stops a listing that symbolic links lead in a circle.
 const maxDepth = 32
-
-// tableFormats names the hidden folders that say which of the files beside them count.
-var tableFormats = map[string]string{
-	"_delta_log": "Delta Lake tables", ".hoodie": "Hudi tables", "_spark_metadata": "the output of a streaming query",
-}
 
 // entry is a file or a folder, with the key=value folders on the way to it.
 type entry struct {
@@ -37,8 +35,10 @@ type lister struct {
 	recursive bool
 	filter    string // a glob for the names of files
 	base      string
-	files     []entry
-	folders   []entry // those named key=value
+	// Only files that were modified between two instants count, in microseconds.
+	after, before *int64
+	files         []entry
+	folders       []entry // those named key=value
 }
 
 func newLister(ctx context.Context, options *format.Options) *lister {
@@ -53,9 +53,23 @@ func newLister(ctx context.Context, options *format.Options) *lister {
 	}
 	options.Only("ignoreCorruptFiles", "false")
 	options.Only("ignoreMissingFiles", "false")
-	options.TimeZone()
+	l.after, l.before = instantOf(options, "modifiedAfter"), instantOf(options, "modifiedBefore")
 	options.Ignore("maxRecordsPerFile", "partitionOverwriteMode")
 	return l
+}
+
+// instantOf returns nil for an option that is not given.
+func instantOf(options *format.Options, name string) *int64 {
+	codec, err := cell.InZone(options.TimeZone())
+	text, given := options.Lookup(name)
+	if options.Fail(err); !given || err != nil {
+		return nil
+	}
+	instant, ok := codec.Timestamp([]byte(text), types.KindTimestamp)
+	if !ok {
+		options.Invalid(name, "a time such as 2026-06-01T13:00:00")
+	}
+	return &instant
 }
 
 func isHidden(name string) bool {
@@ -66,9 +80,17 @@ func isPartition(name string) bool { return strings.Index(name, "=") > 0 }
 
 func join(folder, name string) string { return strings.TrimSuffix(folder, "/") + "/" + name }
 
+// parent returns the folder that a path lies in. A root is its own.
+func parent(name string) string {
+	if folder := name[:max(0, strings.LastIndex(name, "/"))]; folder != "" && !strings.HasSuffix(folder, ":/") {
+		return folder
+	}
+	return name
+}
+
 // add lists a file, a folder or a glob.
 func (l *lister) add(pattern string) error {
-	matches, err := storage.Glob(l.ctx, pattern)
+	matches, err := glob(l.ctx, pattern)
 	if err != nil {
 		return err
 	}
@@ -82,11 +104,6 @@ func (l *lister) add(pattern string) error {
 	} else if len(visible) == 0 {
 		return sqlerr.New("PATH_NOT_FOUND", "Path does not exist: %s. Files whose names begin with _ or . are hidden.", pattern)
 	}
-	for _, match := range matches {
-		if kind := tableFormats[path.Base(match.Path)]; kind != "" && len(matches) > 1 {
-			return errTableFormat(kind, path.Dir(match.Path))
-		}
-	}
 	for _, match := range visible {
 		partition, err := l.belowBase(match)
 		if err == nil && match.IsDir {
@@ -99,6 +116,40 @@ func (l *lister) add(pattern string) error {
 		}
 	}
 	return nil
+}
+
+// glob returns the matches of a pattern. They may be part of a table, whose own folder says which files count.
+func glob(ctx context.Context, pattern string) ([]storage.FileInfo, error) {
+	matches, err := storage.Glob(ctx, pattern)
+	if len(matches) == 1 && !matches[0].IsDir && path.Base(matches[0].Path) == path.Base(pattern) {
+		return matches, err
+	}
+	seen, changed := map[string]bool{}, false
+	for _, match := range matches {
+		root := match.Path
+		if !match.IsDir || tableFormats[path.Base(root)] != "" {
+			root = parent(root)
+		}
+		for root != parent(root) && (isPartition(path.Base(root)) || path.Base(root) == "data") { // Iceberg's files lie in data.
+			root = parent(root)
+		}
+		if root == match.Path || seen[root] {
+			continue
+		}
+		seen[root] = true
+		entries, _ := list(ctx, root) // Its user may be allowed only the part.
+		if err := refuseTableFormat(ctx, root, entries); err != nil {
+			return nil, err
+		}
+		finished, err := settle(ctx, entries)
+		if changed = changed || finished; err != nil {
+			return nil, err
+		}
+	}
+	if changed {
+		return storage.Glob(ctx, pattern)
+	}
+	return matches, err
 }
 
 // belowBase returns the key=value folders between the option basePath and a match.
@@ -118,7 +169,9 @@ func (l *lister) belowBase(match storage.FileInfo) ([]string, error) {
 
 // addFile passes over empty files, which jobs leave behind.
 func (l *lister) addFile(info storage.FileInfo, partition []string) {
-	if matched, _ := path.Match(l.filter, path.Base(info.Path)); matched && info.Size > 0 {
+	modified := info.ModTime / 1000
+	inTime := (l.after == nil || modified > *l.after) && (l.before == nil || modified < *l.before)
+	if matched, _ := path.Match(l.filter, path.Base(info.Path)); matched && inTime && info.Size > 0 {
 		l.files = append(l.files, entry{info, partition})
 	}
 }
@@ -128,18 +181,14 @@ func (l *lister) walk(folder string, partition []string, depth int) error {
 		return sqlerr.New("FAILED_READ_FILE.NO_HINT", "The folder %s lies more than %d levels deep.", folder, maxDepth)
 	}
 	entries, err := settledEntries(l.ctx, folder)
-	if err != nil {
+	if err = cmp.Or(err, refuseTableFormat(l.ctx, folder, entries)); err != nil {
 		return err
 	}
 	for _, info := range entries {
 		switch name := path.Base(info.Path); {
-		case info.IsDir && tableFormats[name] != "":
-			err = errTableFormat(tableFormats[name], folder)
 		case isHidden(name):
 		case !info.IsDir:
 			l.addFile(info, partition)
-		case name == "metadata" && isIcebergMetadata(l.ctx, info.Path):
-			err = errTableFormat("Iceberg tables", folder)
 		case l.recursive:
 			err = l.walk(info.Path, nil, depth+1)
 		case isPartition(name):
@@ -159,19 +208,26 @@ func (l *lister) walk(folder string, partition []string, depth int) error {
 // settledEntries lists a folder, after finishing any change that was committed there. A missing folder is empty.
 func settledEntries(ctx context.Context, folder string) ([]storage.FileInfo, error) {
 	entries, err := list(ctx, folder)
-	changed := false
+	if err != nil {
+		return nil, err
+	}
+	if changed, err := settle(ctx, entries); err != nil || !changed {
+		return entries, err
+	}
+	return list(ctx, folder)
+}
+
+// settle finishes the committed changes among a folder's entries, and reports whether there were any.
+func settle(ctx context.Context, entries []storage.FileInfo) (changed bool, err error) {
 	for _, info := range entries {
 		if _, staging := stagingTime(info); staging {
 			finished, err := Staging{info.Path}.finish(ctx)
 			if changed = changed || finished; err != nil {
-				return nil, err
+				return changed, err
 			}
 		}
 	}
-	if changed {
-		return list(ctx, folder)
-	}
-	return entries, err
+	return changed, nil
 }
 
 func list(ctx context.Context, folder string) ([]storage.FileInfo, error) {
@@ -184,13 +240,4 @@ func list(ctx context.Context, folder string) ([]storage.FileInfo, error) {
 		return nil, nil
 	}
 	return entries, err
-}
-
-func isIcebergMetadata(ctx context.Context, folder string) bool {
-	entries, _ := list(ctx, folder) // A folder that cannot be listed is passed over like any other.
-	return slices.ContainsFunc(entries, func(info storage.FileInfo) bool { return strings.HasSuffix(info.Path, ".metadata.json") })
-}
-
-func errTableFormat(kind, folder string) error {
-	return sqlerr.Unsupported("%s, such as %s, where plain files would give rows that do not count", kind, folder)
 }

@@ -27,7 +27,8 @@ func Open(ctx context.Context, f format.Format, paths []string, schema types.Sch
 	}
 	name := strings.Join(paths, ", ")
 	if len(l.files) == 0 && schema == nil {
-		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "Unable to infer schema for %s: %s has no files, or only empty ones.", f.Name, name)
+		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "Unable to infer schema for %s: %s has no files, or only empty ones. "+
+			"Folders within it are read only if they are named key=value, or with the option recursiveFileLookup.", f.Name, name)
 	}
 	codec, err := cell.InZone(options.TimeZone())
 	if err != nil {

@@ -186,6 +186,7 @@ func (w *Writer) create(p *part) error {
 	}
 	w.written, w.open, p.count = append(w.written, move), w.open+1, 0
 	p.writer, err = w.Encoding.NewWriter(p.file)
+	AfterStep()
 	return err
 }
 
@@ -195,6 +196,7 @@ func (w *Writer) close(p *part) error {
 	}
 	err := errors.Join(p.writer.Finish(), p.file.Close())
 	p.file, p.writer, w.open = nil, nil, w.open-1
+	AfterStep()
 	return err
 }
 

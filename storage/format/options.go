@@ -14,6 +14,7 @@ import (
 type Options struct {
 	values   map[string]string
 	asked    map[string]bool
+	lenient  bool
 	timeZone string
 	err      error
 }
@@ -44,6 +45,9 @@ func (o *Options) Ignore(names ...string) {
 		o.asked[strings.ToLower(name)] = true
 	}
 }
+
+// IgnoreOthers accepts all options that nobody asks for.
+func (o *Options) IgnoreOthers() { o.lenient = true }
 
 // Text returns an option, or else the fallback.
 func (o *Options) Text(name, fallback string) string {
@@ -104,7 +108,7 @@ func (o *Options) Fail(err error) {
 // Err returns the first fault, or else refuses an option that nobody has asked for.
 func (o *Options) Err() error {
 	for _, name := range slices.Sorted(maps.Keys(o.values)) {
-		if !o.asked[name] {
+		if !o.asked[name] && !o.lenient {
 			o.Fail(sqlerr.Unsupported("an option named %s for this format", name))
 		}
 	}

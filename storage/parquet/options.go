@@ -10,7 +10,10 @@ type options struct {
 func readOptions(given *format.Options) options {
 	given.Only("datetimeRebaseMode", "corrected")
 	given.Only("int96RebaseMode", "corrected")
-	given.Ignore("parquet.block.size", "parquet.page.size", "parquet.enable.dictionary")
+	given.Only("parquet.encryption.footer.key")
+	given.Only("parquet.encryption.column.keys")
+	given.Only("parquet.crypto.factory.class")
+	given.IgnoreOthers() // Jobs pass those of other formats, and Hadoop's for tuning.
 	return options{
 		mergeSchema: given.Bool("mergeSchema", false),
 		compression: given.Choice("compression", "snappy", "snappy", "zstd", "gzip", "none", "uncompressed"),
