@@ -23,7 +23,7 @@ func readSplits(t *testing.T, name, content string, minSplits int) ([][]string, 
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	files, err := ListTable(t.Context(), path)
+	files, err := ListInput(t.Context(), path)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,20 +16,7 @@ func ListInput(ctx context.Context, paths string) ([]FileInfo, error) {
 	if len(patterns) > 1 && exists(ctx, paths) { // The comma is part of a name.
 		patterns = []string{paths}
 	}
-	return list(ctx, patterns, hiddenFromInput, func(folder FileInfo) error {
-		return fmt.Errorf("%s is a folder inside an input folder; name its files with a glob such as /*", folder.Path)
-	})
-}
-
-// ListTable returns the files that Spark SQL reads for files, folders and globs.
-// A folder inside a listed folder is left out, as in Spark; a partition folder is refused.
-func ListTable(ctx context.Context, paths ...string) ([]FileInfo, error) {
-	return list(ctx, paths, hiddenFromTable, func(folder FileInfo) error {
-		if strings.Contains(path.Base(folder.Path), "=") {
-			return sqlerr.Unsupported("partition folders such as %s", folder.Path)
-		}
-		return nil
-	})
+	return list(ctx, patterns)
 }
 
 func exists(ctx context.Context, path string) bool {
@@ -40,18 +27,12 @@ func exists(ctx context.Context, path string) bool {
 	return err == nil
 }
 
-func hiddenFromInput(info FileInfo) bool {
+func hidden(info FileInfo) bool {
 	name := path.Base(info.Path)
 	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")
 }
 
-func hiddenFromTable(info FileInfo) bool {
-	name := path.Base(info.Path)
-	isPartition := strings.HasPrefix(name, "_") && strings.Contains(name, "=")
-	return hiddenFromInput(info) && !isPartition || strings.HasSuffix(name, "._COPYING_")
-}
-
-func list(ctx context.Context, patterns []string, hidden func(FileInfo) bool, subfolder func(FileInfo) error) ([]FileInfo, error) {
+func list(ctx context.Context, patterns []string) ([]FileInfo, error) {
 	var listed []FileInfo
 	for _, pattern := range patterns {
 		files, matches, err := glob(ctx, pattern)
@@ -79,9 +60,7 @@ func list(ctx context.Context, patterns []string, hidden func(FileInfo) bool, su
 				case !entry.IsDir:
 					listed = append(listed, entry)
 				default:
-					if err := subfolder(entry); err != nil {
-						return nil, err
-					}
+					return nil, fmt.Errorf("%s is a folder inside an input folder; name its files with a glob such as /*", entry.Path)
 				}
 			}
 		}

@@ -23,7 +23,7 @@ func makeTree(t *testing.T, names ...string) string {
 
 func TestListing(t *testing.T) {
 	root := makeTree(t, "d/a1", "d/a2", "d/b1", "d/_SUCCESS", "d/.a1.crc", "e/c", "n/top", "n/sub/deep", "n/_temporary/x",
-		"p/k=1/f", "odd [1]/x,y {z}", "_h/f", "up/f._COPYING_")
+		"odd [1]/x,y {z}", "_h/f")
 	if err := os.Mkdir("empty", 0o700); err != nil {
 		t.Fatal(err)
 	}
@@ -56,14 +56,11 @@ func TestListing(t *testing.T) {
 	} {
 		check(pattern, describe(ListInput(t.Context(), pattern)), want)
 	}
-	for pattern, want := range map[string]string{"n": "n/top", "up": "", "p": "error: partition folders such as p/k=1"} {
-		check(pattern, describe(ListTable(t.Context(), pattern)), want)
-	}
 }
 
 func TestOpenNoticesAChangedFile(t *testing.T) {
 	makeTree(t, "f", "g")
-	listed, err := ListTable(t.Context(), "f")
+	listed, err := ListInput(t.Context(), "f")
 	if err != nil {
 		t.Fatal(err)
 	}
