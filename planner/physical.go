@@ -91,7 +91,7 @@ func (r *run) operator(original plan.Node, d demand) (exec.Rows, error) {
 		})
 	case *plan.Window:
 		return r.above(n.Input, demand{columns: d.reading(plan.Exprs(n)...).columns}, func(input exec.Rows) (exec.Rows, error) {
-			return r.query.Window(input, n.Over(), d.columns.Keep(input.Columns), plan.Columns(n.Calls), r.estimator.Size(original).Rows), nil
+			return r.query.Window(input, n.Over(), d.columns.Keep(input.Columns), plan.Columns(n.Calls), r.estimator.Size(original).Rows)
 		})
 	case *plan.Generate:
 		d.filters = d.filters.on(expr.SetOf(n.Input.Output()))

@@ -13,15 +13,16 @@ import (
 )
 
 const (
-	// sortedBytes is the size of the ranges that tasks sort, unless memory is short.
-	sortedBytes     = 2 << 20
+	// mostSortedBytes is the size of the ranges that tasks sort, unless memory is short.
+	mostSortedBytes = 2 << 20
 	mostRanges      = 4096
 	samplesPerRange = 32
+	unlimited       = math.MaxInt
 )
 
 // withSortKeys puts the keys before the output columns, and returns what sorts by the former and gives the latter.
 func (q *Query) withSortKeys(input Rows, keys []expr.SortKey, output []*expr.Column) (Rows, sorting) {
-	values, op := make([]expr.Expr, len(keys)), sorting{ordering: make(ordering, len(keys)), limit: math.MaxInt}
+	values, op := make([]expr.Expr, len(keys)), sorting{ordering: make(ordering, len(keys)), limit: unlimited}
 	for i, key := range keys {
 		values[i], op.ordering[i] = key.Expr, directionOf(key)
 	}
@@ -32,27 +33,35 @@ func (q *Query) withSortKeys(input Rows, keys []expr.SortKey, output []*expr.Col
 // Sort orders rows. Unless they are few, it cuts them into ranges at the keys of a sample, and sorts each.
 func (q *Query) Sort(input Rows, keys []expr.SortKey, output []*expr.Column) (Rows, error) {
 	input, op := q.withSortKeys(input, keys, output)
-	order := op.ordering
-	stored := q.store(input)
-	bytes, err := q.run(stored)
-	ranges := int(min(bytes/min(sortedBytes, max(q.taskShare()/4, 1)), mostRanges))
-	if err != nil || ranges < 2 {
-		return q.rows(&wholePartitions{blocks: rdd.New(q.context, allBlocks{shuffled{stored}}), columns: input.types(), op: op}, output), err
+	ranges, err := q.sortStored(q.store(input), input.Columns, op)
+	if err != nil {
+		return Rows{}, err
 	}
-	input = q.read(stored, input.Columns)
+	return q.rows(ranges, output), nil
+}
+
+func (q *Query) sortedBytes() int64 { return min(mostSortedBytes, max(q.taskShare()/4, 1)) }
+
+func (q *Query) sortStored(stored *blockShuffle, columns []*expr.Column, op sorting) (*wholePartitions, error) {
+	input, order := q.read(stored, columns), op.ordering
+	bytes, err := q.run(stored)
+	ranges := int(min(bytes/q.sortedBytes(), mostRanges))
+	if err != nil || ranges < 2 {
+		return &wholePartitions{blocks: rdd.New(q.context, allBlocks{shuffled{stored}}), columns: input.types(), op: op}, err
+	}
 	sampling := sampler{keys: len(order), rowsPerByte: float64(ranges*samplesPerRange) / float64(bytes)}
 	sample := vector.NewBatch(input.types()[:len(order)])
 	if err := q.Stream(q.transform(Rows{RDD: stored.RDD()}, sampling, input.Columns[:len(order)]), func(keys *vector.Batch) error {
 		sample.Append(keys, nil)
 		return nil
 	}); err != nil {
-		return Rows{}, err
+		return nil, err
 	}
 	cut := ranging{columns: input.types(), ordering: order, bounds: order.bounds(sample)}
 	ranged := q.shuffle(input, cut.partitions(), cut)
 	_, err = q.run(ranged)
 	stored.Release()
-	return q.rows(&wholePartitions{blocks: ranged.RDD(), columns: input.types(), op: op, oddAsTheyCome: true}, output), err
+	return &wholePartitions{blocks: ranged.RDD(), columns: input.types(), op: op, oddAsTheyCome: true}, err
 }
 
 // sampler gives random keys of blocks, in proportion to their size.

@@ -11,7 +11,7 @@ import (
 
 // Window returns the kept columns and then the results of calls that share a window.
 // A shuffle brings the rows of each window partition together, and a task sorts many of those at once.
-func (q *Query) Window(input Rows, calls []*expr.Over, kept, results []*expr.Column, estimatedRows float64) Rows {
+func (q *Query) Window(input Rows, calls []*expr.Over, kept, results []*expr.Column, estimatedRows float64) (Rows, error) {
 	w := &windowing{partitionKeys: len(calls[0].PartitionBy)}
 	values := slices.Clone(calls[0].PartitionBy)
 	w.ordering = make(ordering, len(values))
@@ -22,13 +22,31 @@ func (q *Query) Window(input Rows, calls []*expr.Over, kept, results []*expr.Col
 		values, w.calls, w.inputs = append(values, call.Inputs...), append(w.calls, call.Function), append(w.inputs, len(call.Inputs))
 	}
 	input, w.kept = q.prependOnce(input, values, kept)
-	var blocks *batches
-	if w.partitionKeys == 0 || input.RDD.NumPartitions() == 1 && estimatedRows <= groupsPerPartition {
-		blocks = rdd.New(q.context, allBlocks{shuffled{q.store(input)}})
+	var stored *blockShuffle
+	whole := w.partitionKeys == 0 || input.RDD.NumPartitions() == 1 && estimatedRows <= groupsPerPartition
+	if whole {
+		stored = q.store(input)
 	} else {
-		blocks = q.shuffleByKey(input, w.partitionKeys, q.partitionsFor(estimatedRows)).RDD()
+		stored = q.shuffleByKey(input, w.partitionKeys, q.partitionsFor(estimatedRows))
 	}
-	return q.rows(&wholePartitions{blocks: blocks, columns: input.types(), op: w}, slices.Concat(kept, results))
+	sizes, err := stored.Run(q.ctx)
+	if err != nil {
+		return Rows{}, err
+	}
+	var largest, total int64
+	for _, size := range sizes {
+		largest, total = max(largest, size), total+size
+	}
+	blocks, output := stored.RDD(), slices.Concat(kept, results)
+	if whole {
+		blocks, largest = rdd.New(q.context, allBlocks{shuffled{stored}}), total
+	}
+	// One task would run out of memory, or leave the other cores idle.
+	tooLarge := largest > q.taskShare()/2 || largest > 4*mostSortedBytes && 2*largest*int64(q.context.DefaultParallelism()) > 3*total
+	if reach, ok := w.reach(); ok && tooLarge {
+		return q.windowInStretches(stored, input.Columns, w, reach, output)
+	}
+	return q.rows(&wholePartitions{blocks: blocks, columns: input.types(), op: w}, output), nil
 }
 
 // windowing takes the partition keys, the sort keys, the inputs of each call, and the kept columns.
@@ -40,26 +58,52 @@ type windowing struct {
 	inputs        []int // how many each call has
 }
 
+func (w *windowing) reach() (rows int64, ok bool) {
+	const mostRows = 1 << 20
+	for _, call := range w.calls {
+		reach, ok := call.Reach()
+		if rows = max(rows, reach); !ok || reach > mostRows {
+			return 0, false
+		}
+	}
+	return rows, true
+}
+
 func (w *windowing) start(*int) (processor, error) {
 	sorter := sorter{ordering: w.ordering}
 	var sorted vector.Batch
 	return func(all *vector.Batch, emit emitter) error {
-		columns, keys := sorted.Gather(all, sorter.sort(all)).Columns, len(w.ordering)
-		rows := window.NewRows(all.Len, columns[:w.partitionKeys], columns[w.partitionKeys:keys], func(row int, values *vector.Vector, valueRow int) int {
-			return w.ordering[w.partitionKeys].compare(sorted.Columns[w.partitionKeys], row, values, valueRow)
-		})
-		columns = columns[keys:]
-		var results []*vector.Vector
-		for i, call := range w.calls {
-			values, picks, err := rows.Compute(call, columns[:w.inputs[i]])
-			if err != nil {
-				return err
-			}
-			if picks != nil {
-				values = new(vector.Vector).Gather(values, picks)
-			}
-			columns, results = columns[w.inputs[i]:], append(results, values)
+		rows, inputs := w.rowsOf(sorted.Gather(all, sorter.sort(all)))
+		results, err := w.results(&sorted, rows, inputs)
+		if err != nil {
+			return err
 		}
-		return vector.BatchOf(append(pick(&sorted, w.kept).Columns, results...)...).Chunks(emit)
+		return results.Chunks(emit)
 	}, nil
+}
+
+// rowsOf also returns the inputs of each call.
+func (w *windowing) rowsOf(sorted *vector.Batch) (_ *window.Rows, inputs [][]*vector.Vector) {
+	keys, rest := sorted.Columns[:len(w.ordering)], sorted.Columns[len(w.ordering):]
+	for _, count := range w.inputs {
+		inputs, rest = append(inputs, rest[:count]), rest[count:]
+	}
+	return window.NewRows(sorted.Len, keys[:w.partitionKeys], keys[w.partitionKeys:], func(row int, values *vector.Vector, valueRow int) int {
+		return w.ordering[w.partitionKeys].compare(keys[w.partitionKeys], row, values, valueRow)
+	}), inputs
+}
+
+func (w *windowing) results(sorted *vector.Batch, rows *window.Rows, inputs [][]*vector.Vector) (*vector.Batch, error) {
+	results := pick(sorted, w.kept)
+	for i, call := range w.calls {
+		values, picks, err := rows.Compute(call, i, inputs[i])
+		if err != nil {
+			return nil, err
+		}
+		if picks != nil {
+			values = new(vector.Vector).Gather(values, picks)
+		}
+		results.Columns = append(results.Columns, values)
+	}
+	return results, nil
 }

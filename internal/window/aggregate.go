@@ -26,7 +26,8 @@ type aggregator struct {
 	accumulator function.Accumulator
 	// levels holds the arguments, and then the states of fanOut rows of the level before.
 	levels  []*vector.Batch
-	counted vector.Bitmap // the rows that the function sees; nil for all
+	counted vector.Bitmap       // the rows that the function sees; nil for all
+	outer   [2][]*vector.Vector // the state of what a frame has before the first row, and after the last
 
 	groups, rows []int32 // waiting to be added
 	gathered     vector.Batch
@@ -35,13 +36,13 @@ type aggregator struct {
 // lane is some successive frames with one start.
 type lane struct{ first, count int32 }
 
-func aggregate(c *Call, inputs []*vector.Vector, frames runs) (*vector.Vector, []int32, error) {
-	declaration, n := function.LookupAggregate(c.Aggregate.Name), len(frames.starts)
+func (r *Rows) newAggregator(c *Call, inputs []*vector.Vector) *aggregator {
+	declaration, n := function.LookupAggregate(c.Aggregate.Name), len(r.peers.starts)
 	a := &aggregator{accumulator: declaration.New(c.Aggregate), levels: []*vector.Batch{{Len: n, Columns: inputs[:c.Args]}}}
 	if declaration.OrderSensitive {
 		positions := vector.New(types.Long, n)
 		for i := range n {
-			positions.Values[int64]()[i] = int64(i)
+			positions.Values[int64]()[i] = r.position + int64(i)
 		}
 		a.levels[0].Columns = append(slices.Clip(a.levels[0].Columns), positions)
 	}
@@ -52,12 +53,17 @@ func aggregate(c *Call, inputs []*vector.Vector, frames runs) (*vector.Vector, [
 		}
 	}
 	a.counted = seen.Valid
+	return a
+}
+
+func (a *aggregator) compute(result types.Type, frames runs) (*vector.Vector, []int32, error) {
+	n := len(frames.starts)
 	frames, picks := frames.distinct()
 	lanes, work := frames.lanes()
 	if work > max(directWork*n, vector.BatchRows*fanOut) {
 		a.growTree()
 	}
-	values, places := vector.New(c.Result, 0), make([]int32, len(frames.starts))
+	values, places := vector.New(result, 0), make([]int32, len(frames.starts))
 	for some := range slices.Chunk(lanes, vector.BatchRows) {
 		if err := a.run(some, frames, values, places); err != nil {
 			return nil, nil, err
@@ -101,8 +107,10 @@ func (a *aggregator) run(lanes []lane, frames runs, values *vector.Vector, place
 	}
 	a.accumulator.Resize(0)
 	a.accumulator.Resize(len(lanes))
+	a.addOuter(0, lanes, frames, 0)
 	a.addRanges(0, first)
 	for step := int32(1); len(lanes) > 0; step++ {
+		a.addOuter(1, lanes, frames, step-1)
 		results, err := a.accumulator.Result(0, len(lanes))
 		if err != nil {
 			return err
@@ -121,6 +129,22 @@ func (a *aggregator) run(lanes []lane, frames runs, values *vector.Vector, place
 		a.flush(0)
 	}
 	return nil
+}
+
+// addOuter adds the state beyond one side to the lanes whose frame, at some step, reaches that far.
+func (a *aggregator) addOuter(side int, lanes []lane, frames runs, step int32) {
+	if a.outer[side] == nil {
+		return
+	}
+	var groups []int32
+	for group, l := range lanes {
+		if int(frames.edge(side)[l.first+step]) == side*a.levels[0].Len {
+			groups = append(groups, int32(group))
+		}
+	}
+	if len(groups) > 0 {
+		a.accumulator.Merge(groups, a.gathered.Gather(vector.BatchOf(a.outer[side]...), make([]int32, len(groups))).Columns)
+	}
 }
 
 // addRanges adds a range of a level to each group: its ragged ends from there, and its middle from above.

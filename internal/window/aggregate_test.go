@@ -32,7 +32,7 @@ func TestSumsOverFramesOfAllLengths(t *testing.T) {
 				call.Frame[side] = Bound{Kind: ByRows, Rows: int64(reach[side])}
 			}
 		}
-		got, picks, err := NewRows(n, []*vector.Vector{keys}, nil, nil).Compute(call, []*vector.Vector{values})
+		got, picks, err := NewRows(n, []*vector.Vector{keys}, nil, nil).Compute(call, 0, []*vector.Vector{values})
 		if err != nil {
 			t.Fatal(err)
 		}

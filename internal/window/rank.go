@@ -5,7 +5,9 @@ import "github.com/gosql/gosql/internal/vector"
 // ranks computes the functions that need only a row's place.
 func (r *Rows) ranks(c *Call) *vector.Vector {
 	out := vector.New(c.Result, len(r.peers.starts))
-	starts, ends := r.partitions.starts, r.partitions.ends
+	before, after := r.beyond[0], r.beyond[1]
+	partitions, peers := r.partitions.widened(before.partition.rows, after.partition.rows), r.peers.widened(before.peers.rows, after.peers.rows)
+	starts, ends := partitions.starts, partitions.ends
 	switch numbers, shares := out.Values[int32](), out.Values[float64](); c.Name {
 	case "row_number":
 		for i := range numbers {
@@ -13,11 +15,12 @@ func (r *Rows) ranks(c *Call) *vector.Vector {
 		}
 	case "rank":
 		for i := range numbers {
-			numbers[i] = r.peers.starts[i] - starts[i] + 1
+			numbers[i] = peers.starts[i] - starts[i] + 1
 		}
 	case "dense_rank":
-		for i := range numbers {
-			if numbers[i] = int32(vector.Bit(r.peers.starts[i] == int32(i))); starts[i] < int32(i) {
+		numbers[0] = int32(before.groups) + 1
+		for i := 1; i < len(numbers); i++ {
+			if numbers[i] = int32(vector.Bit(peers.starts[i] == int32(i))); starts[i] < int32(i) {
 				numbers[i] += numbers[i-1]
 			}
 		}
@@ -27,11 +30,11 @@ func (r *Rows) ranks(c *Call) *vector.Vector {
 		}
 	case "percent_rank":
 		for i := range shares {
-			shares[i] = float64(r.peers.starts[i]-starts[i]) / float64(max(ends[i]-starts[i]-1, 1))
+			shares[i] = float64(peers.starts[i]-starts[i]) / float64(max(ends[i]-starts[i]-1, 1))
 		}
 	case "cume_dist":
 		for i := range shares {
-			shares[i] = float64(r.peers.ends[i]-starts[i]) / float64(ends[i]-starts[i])
+			shares[i] = float64(peers.ends[i]-starts[i]) / float64(ends[i]-starts[i])
 		}
 	}
 	return out

@@ -2,6 +2,8 @@
 package window
 
 import (
+	"math"
+
 	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
@@ -60,6 +62,9 @@ type Rows struct {
 	partitions, peers runs
 	// compare orders a row by its first sort key against a row of some values.
 	compare func(row int, values *vector.Vector, valueRow int) int
+
+	position int64 // of the first row
+	beyond   [2]Beyond
 }
 
 // runs gives each row the first row of its run, and the first after it.
@@ -92,19 +97,23 @@ func NewRows(n int, partitionBy, orderBy []*vector.Vector, compare func(row int,
 	return &Rows{partitions: split(partitionBy), peers: split(orderBy), compare: compare}
 }
 
-// Compute returns a call's values from its flat inputs. Unless picks is nil, it names the value of each row.
-func (r *Rows) Compute(c *Call, inputs []*vector.Vector) (values *vector.Vector, picks []int32, err error) {
+// Compute returns the values of the call at some index from its flat inputs. Unless picks is nil, it names the value of each row.
+func (r *Rows) Compute(c *Call, index int, inputs []*vector.Vector) (values *vector.Vector, picks []int32, err error) {
 	switch {
 	case c.Aggregate != nil:
-		return aggregate(c, inputs, r.frames(c, inputs))
+		a := r.newAggregator(c, inputs)
+		a.outer = r.outerStates(c, index)
+		return a.compute(c.Result, r.frames(c, inputs))
 	case c.Name == "lag" || c.Name == "lead":
 		values, picks = r.shifted(c, inputs[0], inputs[1])
 	case c.Name == "nth_value":
 		values, picks = nthValues(c, inputs[0], r.frames(c, inputs))
+	case r.beyond[0].partition.rows+int64(len(r.peers.starts))+r.beyond[1].partition.rows > math.MaxInt32:
+		err = sqlerr.New("ARITHMETIC_OVERFLOW", "`%s` cannot number a window partition of more than %d rows.", c.Name, math.MaxInt32)
 	default:
 		values = r.ranks(c)
 	}
-	return values, picks, nil
+	return values, picks, err
 }
 
 // frames returns the frame of each row. An empty one starts where it ends.

@@ -1,0 +1,59 @@
+package planner_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gosql/gosql/internal/rddtest"
+)
+
+// With little memory, windows are computed a stretch of rows at a time. They must give what whole partitions give.
+func TestWindowsAgreeInStretches(t *testing.T) {
+	byPeers := []string{
+		"rank() OVER (%s)", "dense_rank() OVER (%s)", "percent_rank() OVER (%s)", "cume_dist() OVER (%s)", "sum(v) OVER (%s)",
+		"count(v) OVER (%s RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)", "max(s) OVER (%s RANGE CURRENT ROW)",
+	}
+	byRows := []string{
+		"row_number() OVER (%s)", "ntile(7) OVER (%s)", "lag(s, 3, 'none') OVER (%s)", "lead(v) OVER (%s)", "last(v, true) OVER (%s)", "first(s) OVER (%s)",
+		"sum(v) OVER (%s ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING)", "avg(v) OVER (%s ROWS BETWEEN 3 FOLLOWING AND UNBOUNDED FOLLOWING)",
+		"min(s) OVER (%s ROWS BETWEEN 9 PRECEDING AND 4 FOLLOWING)", "count(*) OVER (%s ROWS BETWEEN UNBOUNDED PRECEDING AND 5 FOLLOWING)",
+	}
+	var queries []string
+	add := func(calls []string, windows ...string) {
+		for _, window := range windows {
+			queries = append(queries, "SELECT id, "+strings.ReplaceAll(strings.Join(calls, ", "), "%s", window)+" FROM t ORDER BY id")
+		}
+	}
+	add(byPeers, "ORDER BY k DESC", "PARTITION BY k ORDER BY v", "PARTITION BY id % 2 ORDER BY s", "ORDER BY id div 3")
+	add(byRows, "ORDER BY s, id", "PARTITION BY k ORDER BY id DESC")
+	add([]string{"sum(v) OVER (%s)", "count(*) OVER (%s)"}, "", "PARTITION BY k")
+	var want [][]string
+	for _, s := range []setup{
+		{master: "local", memory: "1g", splitRows: 1 << 20, batchRows: 4096},
+		{master: "local[2]", memory: "1m", splitRows: 1000, batchRows: 300},
+		{master: rddtest.Master, memory: "4m", splitRows: 2500, batchRows: 4096},
+	} {
+		r := s.start(t)
+		r.define("t", "SELECT id, if(id % 3 > 0, 5, id * id % 41) AS k, nullif(id * 7 % 11, 4) AS v, concat('a rather long string ', id * 13 % 501) AS s FROM range(6001)")
+		for i, query := range queries {
+			got, err := r.tryRows(query)
+			if len(want) == i {
+				want = append(want, got)
+			}
+			if err != nil || len(got) == 0 || !slices.Equal(got, want[i]) {
+				t.Errorf("%s in %+v: %v; %s", query, s, err, firstDifference(got, want[i]))
+			}
+		}
+	}
+}
+
+func firstDifference(got, want []string) string {
+	for i := range min(len(got), len(want)) {
+		if got[i] != want[i] {
+			return fmt.Sprintf("got %q, want %q", got[i], want[i])
+		}
+	}
+	return fmt.Sprintf("got %d rows, want %d", len(got), len(want))
+}
