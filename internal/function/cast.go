@@ -9,6 +9,13 @@ import (
 	"github.com/gosql/gosql/internal/vector"
 )
 
+// CastFunctions are the casts that can be written as calls, such as int(x).
+var CastFunctions = map[string]types.Type{
+	"boolean": types.Boolean, "tinyint": types.Byte, "smallint": types.Short, "int": types.Int, "bigint": types.Long,
+	"float": types.Float, "double": types.Double, "decimal": types.Decimal(10, 0), "string": types.String,
+	"binary": types.Binary, "date": types.Date, "timestamp": types.Timestamp,
+}
+
 // A cast's Result is set before it is resolved.
 func casts() []Scalar {
 	resolve := func(s Site) error {

@@ -111,12 +111,12 @@ var builtins = sync.OnceValue(func() registry {
 	r := registry{scalars: map[string]*Scalar{}, aggregates: map[string]*Aggregate{}}
 	for _, f := range slices.Concat(sortMaps(), timeWindows(), arithmetic(), comparisons(), conditionals(), casts(), mathematics(), texts(), patterns(), dates(), dateParts(), dateConstructors(), dateTexts(),
 		textEdits(), textMeasures(), regularExpressions(), arrays(), mapFunctions(), collections(), roundings(), bitwise(), hashes(), ciphers(), binaryEncodings(),
-		charsets(), urlFunctions(), randomFunctions(), sessionFunctions(), numberTexts(), jsonFunctions(), csvFunctions(), variantFunctions()) {
+		charsets(), urlFunctions(), randomFunctions(), sessionFunctions(), numberTexts(), jsonFunctions(), csvFunctions(), variantFunctions(), xmlFunctions(), planned()) {
 		for _, name := range append(f.Aliases, f.Name) {
 			r.scalars[name] = &f
 		}
 	}
-	for _, f := range aggregates() {
+	for _, f := range append(aggregates(), variantSchemaAggregate()) {
 		for _, name := range append(f.Aliases, f.Name) {
 			r.aggregates[name] = &f
 		}

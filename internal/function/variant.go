@@ -14,12 +14,6 @@ import (
 var variantEntry = types.Struct(types.Field{Name: "pos", Type: types.Int}, types.Field{Name: "key", Type: types.String}, types.Field{Name: "value", Type: types.Variant})
 
 func variantFunctions() []Scalar {
-	aVariant := func(s Site) error {
-		if s.Args[0].Kind != types.KindNull && s.Args[0].Opaque != types.OpaqueVariant {
-			return s.errArgument(0, `"VARIANT"`)
-		}
-		return s.expect(0, types.Variant)
-	}
 	return slices.Concat(
 		fallible("parse_json", "Reads a JSON text as a VARIANT.", Example{`parse_json('{"b": 1.50, "a": null}')`, `{"a":null,"b":1.5}`},
 			takes(types.Variant, types.String), perKernel(parseVariant)).withTry(Example{"try_parse_json('[1,')", "NULL"}),
@@ -40,6 +34,13 @@ func variantFunctions() []Scalar {
 				checked(1, 1, gives(types.Variant), opens(toVariantObject)), toVariantObject),
 			{Name: "variant_entries", Resolve: checked(1, 1, aVariant, gives(types.Array(variantEntry))), Kernel: perKernel(variantEntries), Total: true},
 		})
+}
+
+func aVariant(s Site) error {
+	if s.Args[0].Kind != types.KindNull && s.Args[0].Opaque != types.OpaqueVariant {
+		return s.errArgument(0, `"VARIANT"`)
+	}
+	return s.expect(0, types.Variant)
 }
 
 // variantWriter stores JSON values. Of a repeated key it keeps the last value.

@@ -12,12 +12,7 @@ import (
 	"github.com/gosql/gosql/planner/spec"
 )
 
-// castFunctions are the casts that can be written as calls, such as int(x).
-var castFunctions = map[string]types.Type{
-	"boolean": types.Boolean, "tinyint": types.Byte, "smallint": types.Short, "int": types.Int, "bigint": types.Long,
-	"float": types.Float, "double": types.Double, "decimal": types.Decimal(10, 0), "string": types.String,
-	"binary": types.Binary, "date": types.Date, "timestamp": types.Timestamp,
-}
+var castFunctions = function.CastFunctions
 
 func (r *resolver) call(call *spec.Call) (expr.Expr, error) {
 	name, at := call.Name, r.at(call)
@@ -71,10 +66,6 @@ func (r *resolver) call(call *spec.Call) (expr.Expr, error) {
 			return nil, err
 		}
 		return r.build.Call(strings.Replace(name, "unknown", "null", 1), at, args...)
-	case "+", "-":
-		if len(args) == 2 && args[0].Type().IsDatetime() {
-			r.labels[call] = datetimeForm(name, args[0].Type(), args[1].Type())
-		}
 	case "=", "!=", "<=>", "<", "<=", ">", ">=":
 		if len(args) == 2 {
 			return r.compare(name, at, args[0], args[1])

@@ -13,7 +13,7 @@ import (
 
 func isGenerator(name string) bool {
 	switch name {
-	case "explode", "explode_outer", "posexplode", "posexplode_outer", "inline", "inline_outer", "stack", "json_tuple":
+	case "explode", "explode_outer", "posexplode", "posexplode_outer", "inline", "inline_outer", "stack", "json_tuple", "variant_explode", "variant_explode_outer":
 		return true
 	}
 	return false
@@ -42,6 +42,9 @@ func (r *resolver) generator(call *spec.Call) (*plan.Generate, []plan.Named, err
 		list, err = r.jsonTuple(args, r.at(call))
 	case len(args) != 1:
 		err = errArgumentCount(call.Name, "1", len(args))
+	case name == "variant_explode":
+		name = "inline"
+		list, err = r.build.Call("variant_entries", r.at(call), args...)
 	default:
 		list = args[0]
 	}

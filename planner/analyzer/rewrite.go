@@ -159,6 +159,9 @@ func (b *rewriter) typeArgument(e expr.Expr) expr.Expr {
 	if !ok {
 		return b.check(nil, sqlerr.New("INVALID_SCHEMA.NON_STRING_LITERAL", "The schema of %s must be a constant string.", quote(b.written.Name)))
 	}
+	if ddl, err := types.JSONToDDL([]byte(text)); err == nil {
+		text = ddl
+	}
 	t, err := spark.ParseType(text, spark.Options{})
 	if err == nil {
 		return expr.Null(t)

@@ -162,7 +162,7 @@ func builtinParameters(function string) []spec.Parameter {
 	switch strings.TrimSuffix(function, "_outer") {
 	case "explode", "posexplode":
 		return []spec.Parameter{{Name: "collection"}}
-	case "inline":
+	case "inline", "variant_explode":
 		return []spec.Parameter{{Name: "input"}}
 	case "mask":
 		return []spec.Parameter{

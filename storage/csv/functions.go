@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/gosql/gosql/internal/datetime"
-	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/storage/format"
@@ -25,9 +24,7 @@ func NewDecoder(schema types.Schema, given *format.Options) (*Decoder, error) {
 	o := readOptions(given, false)
 	d := &Decoder{policy: textfile.PolicyOf(given, schema)}
 	d.options, d.corrupt = &o, d.policy.CorruptColumn(schema)
-	if d.policy.Mode == textfile.DropMalformed {
-		given.Fail(sqlerr.New("PARSE_MODE_UNSUPPORTED", "A function cannot drop rows: its mode is PERMISSIVE or FAILFAST."))
-	}
+	given.Fail(d.policy.CheckForFunction())
 	var err error
 	d.codec, err = o.style.Codec(datetime.Parsing)
 	return d, cmp.Or(err, checkSchema(schema), given.Err())
@@ -66,16 +63,10 @@ func (d *Decoder) Decode(out *vector.Vector, row int, text []byte) error {
 			ok = false
 		}
 	}
-	switch {
-	case ok:
-	case d.policy.Mode == textfile.FailFast:
-		return sqlerr.New("MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "The text %q is no CSV of the type %s. The mode PERMISSIVE gives NULL for what does not fit.",
-			textfile.Excerpt(text), out.Type.SQL())
-	case d.corrupt >= 0:
-		out.Children[d.corrupt].Validity().Set(row)
-		out.Children[d.corrupt].SetBytes(row, text)
+	if ok {
+		return nil
 	}
-	return nil
+	return d.policy.BadValue(out, row, text, "CSV")
 }
 
 // Infer returns the type of a record.

@@ -23,7 +23,6 @@ type Decoder struct {
 	policy         textfile.Policy
 	prefersDecimal bool
 	shape          *shape
-	corrupt        int
 	anyWrong       bool
 	// Variant sets a row of a VARIANT vector.
 	Variant func(out *vector.Vector, row int, value Value)
@@ -43,10 +42,7 @@ func NewDecoder(t types.Type, values map[string]string, timeZone string) (*Decod
 	}
 	given := format.NewOptions(shared, timeZone)
 	d.options, d.policy = readOptions(given), textfile.PolicyOf(given, t.Fields)
-	d.corrupt = d.policy.CorruptColumn(t.Fields)
-	if d.policy.Mode == textfile.DropMalformed {
-		given.Fail(sqlerr.New("PARSE_MODE_UNSUPPORTED", "A function cannot drop rows: its mode is PERMISSIVE or FAILFAST."))
-	}
+	given.Fail(d.policy.CheckForFunction())
 	for name := range shared {
 		own.Ignore(name)
 	}
@@ -75,20 +71,13 @@ func (d *Decoder) Decode(out *vector.Vector, row int, text []byte) error {
 	if ok && !d.anyWrong {
 		return nil
 	}
-	if d.policy.Mode == textfile.FailFast {
-		return sqlerr.New("MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "The text %q is no JSON of the type %s. The mode PERMISSIVE gives NULL for what does not fit.",
-			textfile.Excerpt(text), out.Type.SQL())
-	}
 	if !ok {
 		setNull(out, row)
 	}
 	if out.Type.IsStruct() {
-		if revive(out, row); d.corrupt >= 0 {
-			revive(out.Children[d.corrupt], row)
-			out.Children[d.corrupt].SetBytes(row, text)
-		}
+		revive(out, row)
 	}
-	return nil
+	return d.policy.BadValue(out, row, text, "JSON")
 }
 
 func revive(v *vector.Vector, row int) {
