@@ -8,13 +8,13 @@ import (
 )
 
 // query is a statement, and the same in the words that make DuckDB give Spark's answer.
-type query struct{ text, forDuckDB string }
+type query struct{ label, text, forDuckDB string }
 
 var lineComment = regexp.MustCompile(`--.*`)
 
-func newQuery(text string) query {
+func newQuery(label, text string) query {
 	text = strings.TrimRight(lineComment.ReplaceAllString(text, ""), ";\n ")
-	return query{text, text}
+	return query{label, text, text}
 }
 
 // contest runs queries on each engine in turn. DuckDB's answer is the right one.

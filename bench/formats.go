@@ -73,7 +73,7 @@ func formatTrials(c *contest, dir, out string) (trials []formatTrial) {
 // DuckDB from a sample, and gosql from every row.
 func (c *contest) timeReading(s sample, format, path string, infer bool, runs int) ([]usage, error) {
 	totals := "SELECT " + s.totals() + " FROM "
-	q := query{s.sparkView("files", format, path, infer) + "; " + totals + "files", totals + s.duckDBScan(format, path, infer)}
+	q := query{"", s.sparkView("files", format, path, infer) + "; " + totals + "files", totals + s.duckDBScan(format, path, infer)}
 	want, err := c.check(q)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
+	"math"
+	"slices"
 	"strings"
 	"time"
 )
@@ -12,6 +14,7 @@ type report struct {
 	out    io.Writer
 	widths []int
 	total  []usage
+	ratios []float64 // of the first two engines' times
 }
 
 func newReport(out io.Writer, runs int, engines ...string) *report {
@@ -37,12 +40,20 @@ func (r *report) add(label string, usages ...usage) {
 	for i, u := range usages {
 		r.total[i] = r.total[i].followedBy(u)
 	}
-	r.printUsages(label, usages)
+	if r.printUsages(label, usages); len(usages) > 1 {
+		r.ratios = append(r.ratios, float64(usages[0].wall)/float64(usages[1].wall))
+	}
 }
 
 func (r *report) addTotal() {
 	r.printUsages("total", r.total)
-	fmt.Fprintln(r.out)
+	if fmt.Fprintln(r.out); len(r.ratios) > 1 {
+		var logs float64
+		for _, ratio := range r.ratios {
+			logs += math.Log(ratio)
+		}
+		fmt.Fprintf(r.out, "The first ratio is %.3f in the geometric mean, and %.3f at worst.\n", math.Exp(logs/float64(len(r.ratios))), slices.Max(r.ratios))
+	}
 }
 
 func (r *report) printUsages(label string, usages []usage) {

@@ -12,18 +12,52 @@ import (
 	"strings"
 )
 
-// suite is a standard benchmark whose tables and queries come from an extension of DuckDB.
+// suite is some tables and queries on them.
 type suite struct {
-	name       string // such as TPC-H
-	extension  string // such as tpch
-	generator  string // the extension's function that fills the tables
+	name       string
+	folder     string // names the generated tables in the cache
 	tableNames []string
-	queryCount int
+	// script returns DuckDB's statements that write the tables to a folder.
+	script  func(scale float64, dir string) []string
+	queries queryList
 	// settings are for gosql and Spark, and duckDBSetup makes DuckDB follow Spark.
 	settings, duckDBSetup []string
 	checksMySQL           bool
-	// adjust edits the queries, given the folder of the tables.
-	adjust func(ctx context.Context, db *sql.DB, dir string, queries map[int]query) error
+}
+
+// queryList returns the queries for the tables in a folder.
+type queryList func(ctx context.Context, db *sql.DB, dir string) ([]query, error)
+
+func listed(queries []query) queryList {
+	return func(context.Context, *sql.DB, string) ([]query, error) { return queries, nil }
+}
+
+// standardTables is the script of a benchmark whose generator is a function of DuckDB.
+func standardTables(generator string, names []string) func(float64, string) []string {
+	return func(scale float64, dir string) []string {
+		script := []string{fmt.Sprintf("CALL %s(sf = %g)", generator, scale)}
+		for _, name := range names {
+			script = append(script, fmt.Sprintf("COPY %s TO %s", name, duckDBString(filepath.Join(dir, name+".parquet"))))
+		}
+		return script
+	}
+}
+
+// standardQueries returns the queries that an extension of DuckDB has.
+func standardQueries(ctx context.Context, db *sql.DB, extension string) (queries []query, err error) {
+	rows, err := db.QueryContext(ctx, "SELECT query FROM "+extension+"_queries() ORDER BY query_nr")
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var text string
+		if err := rows.Scan(&text); err != nil {
+			return nil, err
+		}
+		queries = append(queries, newQuery(fmt.Sprint("Q", len(queries)+1), text))
+	}
+	return queries, rows.Err()
 }
 
 func (s *suite) tables(dir string) (tables []table) {
@@ -33,44 +67,32 @@ func (s *suite) tables(dir string) (tables []table) {
 	return tables
 }
 
-// generate writes the tables with DuckDB's generator and its defaults for Parquet.
 func (s *suite) generate(ctx context.Context, w *workspace, scale float64, dir string) error {
 	db, err := openDuckDB()
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	script := []string{"SET temp_directory = " + duckDBString(w.path(s.generator)), fmt.Sprintf("CALL %s(sf = %g)", s.generator, scale)}
-	for _, t := range s.tables(dir) {
-		script = append(script, fmt.Sprintf("COPY %s TO %s", t.name, duckDBString(t.path)))
-	}
+	script := append([]string{"SET temp_directory = " + duckDBString(w.path(s.folder))}, s.script(scale, dir)...)
 	_, err = db.ExecContext(ctx, strings.Join(script, ";"))
 	return err
 }
 
-// readQueries returns the queries by number, for the tables in dir.
-func (s *suite) readQueries(ctx context.Context, dir string) (map[int]query, error) {
+func (s *suite) readQueries(ctx context.Context, dir string) ([]query, error) {
 	db, err := openDuckDB()
 	if err != nil {
 		return nil, err
 	}
 	defer db.Close()
-	queries := map[int]query{}
-	for number := 1; number <= s.queryCount; number++ {
-		var text string
-		if err := db.QueryRowContext(ctx, "SELECT query FROM "+s.extension+"_queries() WHERE query_nr = ?", number).Scan(&text); err != nil {
-			return nil, err
-		}
-		queries[number] = newQuery(text)
-	}
-	return queries, s.adjust(ctx, db, dir, queries)
+	return s.queries(ctx, db, dir)
 }
 
 type suiteOptions struct {
 	*suite
 	scale              float64
 	data, gosql, spark string
-	queries            []int
+	chosen             []int
+	memory             int
 	conf               []string
 	runs               *int
 	checkOnly          bool
@@ -82,6 +104,7 @@ func (s *suite) benchmark(flags *flag.FlagSet) func(context.Context, *workspace)
 	flags.StringVar(&o.data, "data", "", "`folder` of TABLE.parquet files to read, in place of generated ones")
 	flags.StringVar(&o.gosql, "gosql", "", "gosql `binary` to run, in place of a build of this checkout")
 	flags.StringVar(&o.spark, "spark", "", "`path` of spark-sql, to run Spark too")
+	flags.IntVar(&o.memory, "memory", 0, "memory limit in `MiB` for gosql and DuckDB (default their own)")
 	flags.BoolVar(&o.checkOnly, "check", false, "check the answers and time nothing")
 	flags.Func("queries", "`numbers` of the queries to run, such as 1,6,9 (default all)", o.chooseQueries)
 	flags.Func("conf", "`key=value` setting for gosql; may be repeated", func(setting string) error {
@@ -94,10 +117,10 @@ func (s *suite) benchmark(flags *flag.FlagSet) func(context.Context, *workspace)
 func (o *suiteOptions) chooseQueries(list string) error {
 	for text := range strings.SplitSeq(list, ",") {
 		number, err := strconv.Atoi(text)
-		if err != nil || number < 1 || number > o.queryCount {
-			return fmt.Errorf("%q is no number from 1 to %d", text, o.queryCount)
+		if err != nil || number < 1 {
+			return fmt.Errorf("%q is no number from 1", text)
 		}
-		o.queries = append(o.queries, number)
+		o.chosen = append(o.chosen, number)
 	}
 	return nil
 }
@@ -106,7 +129,7 @@ func (o *suiteOptions) dataFolder(ctx context.Context, w *workspace) (string, er
 	if o.data != "" {
 		return filepath.Abs(o.data)
 	}
-	return cached(fmt.Sprintf("%s-sf%g", o.extension, o.scale), func(dir string) error { return o.generate(ctx, w, o.scale, dir) })
+	return cached(fmt.Sprintf("%s-sf%g", o.folder, o.scale), func(dir string) error { return o.generate(ctx, w, o.scale, dir) })
 }
 
 func (o *suiteOptions) newContest(ctx context.Context, w *workspace, tables []table) (*contest, error) {
@@ -115,7 +138,12 @@ func (o *suiteOptions) newContest(ctx context.Context, w *workspace, tables []ta
 		return nil, err
 	}
 	settings := slices.Concat(o.settings, o.conf)
-	c := &contest{duckDB: newDuckDBShell(ctx, w, tables), gosql: gosqlShell(ctx, w, gosql, "spark", settings, tables)}
+	c := &contest{duckDB: newDuckDBShell(ctx, w, tables)}
+	if o.memory > 0 {
+		settings = append(settings, fmt.Sprintf("spark.driver.memory=%dm", o.memory))
+		c.duckDB.setup = append(c.duckDB.setup, fmt.Sprintf("SET memory_limit = '%dMiB'", o.memory))
+	}
+	c.gosql = gosqlShell(ctx, w, gosql, "spark", settings, tables)
 	c.duckDB.setup = append(c.duckDB.setup, o.duckDBSetup...)
 	if o.checksMySQL {
 		c.mysql = gosqlShell(ctx, w, gosql, "mysql", settings, tables)
@@ -152,31 +180,35 @@ func (o *suiteOptions) run(ctx context.Context, w *workspace) error {
 	return o.runQueries(ctx, c, queries)
 }
 
-func (o *suiteOptions) runQueries(ctx context.Context, c *contest, queries map[int]query) error {
-	if o.queries == nil {
-		for number := range o.queryCount {
-			o.queries = append(o.queries, number+1)
+func (o *suiteOptions) runQueries(ctx context.Context, c *contest, all []query) error {
+	queries := all
+	if o.chosen != nil {
+		queries = nil
+	}
+	for _, number := range o.chosen {
+		if number > len(all) {
+			return fmt.Errorf("there are only %d queries", len(all))
 		}
+		queries = append(queries, all[number-1])
 	}
 	var table *report
 	if !o.checkOnly {
 		table = newReport(os.Stdout, *o.runs, c.timedNames()...)
 	}
 	agreed := 0
-	for _, number := range o.queries {
-		label := fmt.Sprint("Q", number)
-		want, err := c.check(queries[number])
+	for _, q := range queries {
+		want, err := c.check(q)
 		if err == nil && table != nil {
 			var usages []usage
-			if usages, err = c.measure(queries[number], want, *o.runs); err == nil {
-				table.add(label, usages...)
+			if usages, err = c.measure(q, want, *o.runs); err == nil {
+				table.add(q.label, usages...)
 			}
 		}
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil:
-			fmt.Printf("%s FAILED: %v\n", label, err)
+			fmt.Printf("%s FAILED: %v\n", q.label, err)
 		default:
 			agreed++
 		}
@@ -184,9 +216,9 @@ func (o *suiteOptions) runQueries(ctx context.Context, c *contest, queries map[i
 	if table != nil && agreed > 0 {
 		table.addTotal()
 	}
-	if agreed < len(o.queries) {
-		return fmt.Errorf("only %d of %d answers equal DuckDB's", agreed, len(o.queries))
+	if agreed < len(queries) {
+		return fmt.Errorf("only %d of %d answers equal DuckDB's", agreed, len(queries))
 	}
-	fmt.Printf("%d of %d answers equal DuckDB's.\n", agreed, len(o.queries))
+	fmt.Printf("%d of %d answers equal DuckDB's.\n", agreed, len(queries))
 	return nil
 }

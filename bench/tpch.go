@@ -8,19 +8,21 @@ import (
 	"strings"
 )
 
-var tpch = &suite{
-	name: "TPC-H", extension: "tpch", generator: "dbgen", queryCount: 22, checksMySQL: true,
-	tableNames: []string{"customer", "lineitem", "nation", "orders", "part", "partsupp", "region", "supplier"},
-	adjust:     scaleQuery11,
-}
+var tpchTables = []string{"customer", "lineitem", "nation", "orders", "part", "partsupp", "region", "supplier"}
 
-// scaleQuery11 divides a fraction by the scale, as the standard asks. DuckDB's text is for scale 1, and finds no rows at 10.
-func scaleQuery11(ctx context.Context, db *sql.DB, dir string, queries map[int]query) error {
+var tpch = &suite{name: "TPC-H", folder: "tpch", tableNames: tpchTables, script: standardTables("dbgen", tpchTables), queries: tpchQueries, checksMySQL: true}
+
+// tpchQueries divides query 11's fraction by the scale, as the standard asks. DuckDB's text is for scale 1, and finds no rows at 10.
+func tpchQueries(ctx context.Context, db *sql.DB, dir string) ([]query, error) {
+	queries, err := standardQueries(ctx, db, "tpch")
+	if err != nil {
+		return nil, err
+	}
 	const suppliersAtScaleOne = 10_000
 	var suppliers float64
 	if err := db.QueryRowContext(ctx, "SELECT count(*) FROM read_parquet(?)", filepath.Join(dir, "supplier.parquet")).Scan(&suppliers); err != nil {
-		return err
+		return nil, err
 	}
-	queries[11] = newQuery(strings.Replace(queries[11].text, "0.0001000000", fmt.Sprintf("%.10f", 0.0001*suppliersAtScaleOne/suppliers), 1))
-	return nil
+	queries[10] = newQuery(queries[10].label, strings.Replace(queries[10].text, "0.0001000000", fmt.Sprintf("%.10f", 0.0001*suppliersAtScaleOne/suppliers), 1))
+	return queries, nil
 }
