@@ -33,6 +33,8 @@ func (c *Context) Accumulator[T any](zero T, add func(T, T) T) *Accumulator[T] {
 // Counter returns an accumulator that sums numbers.
 func (c *Context) Counter() *Accumulator[int64] { return c.Accumulator(0, sum) }
 
+func sum(a, b int64) int64 { return a + b }
+
 // mustCopy panics on a value that has no end, such as a slice that holds itself.
 func mustCopy[T any](value T) T {
 	value, err := copyOf(value)

@@ -1,197 +1,141 @@
 package rdd
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
+	"reflect"
+	"unsafe"
 
 	"github.com/gosql/gosql/internal/codec"
+	"github.com/gosql/gosql/internal/keyed"
+	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/scheduler"
 )
 
 // Reduce combines all the elements in order, or returns ErrEmpty. F must be associative, and may change its arguments.
-func (r *RDD[T]) Reduce(ctx context.Context, f func(T, T) T) (T, error) {
-	total, err := foldPartitions(ctx, r, fold[T]{f: userFunction(f)})
-	if err == nil && !total.Present {
-		err = ErrEmpty
-	}
-	return total.Value, err
-}
+func (r *RDD[T]) Reduce(ctx context.Context, f func(T, T) T) (T, error) { return r.fold(ctx, nil, f) }
 
 // Fold is Reduce that begins with a copy of zero, in each partition and again for their results.
 func (r *RDD[T]) Fold(ctx context.Context, zero T, f func(T, T) T) (T, error) {
-	total, err := foldPartitions(ctx, r, fold[T]{Optional[T]{zero, true}, userFunction(f)})
-	return total.Value, err
+	return r.fold(ctx, []T{zero}, f)
 }
 
-type fold[T any] struct {
-	zero Optional[T]
-	f    function[func(T, T) T]
-}
-
-func (a fold[T]) add(total *Optional[T], elements ...T) {
-	if !total.Present && len(elements) > 0 {
-		*total, elements = Optional[T]{elements[0], true}, elements[1:]
-	}
-	for _, x := range elements {
-		total.Value = a.f.call(total.Value, x)
-	}
-}
-
-func (a fold[T]) run(p *Partition[T]) (Optional[T], error) {
-	total, err := copyOf(a.zero)
-	if err != nil {
-		return total, err
-	}
-	read := p.copies // The function may keep any element.
-	if codec.For[T]().Immutable() {
-		read = p.chunks
-	}
-	err = read(func(chunk []T) error {
-		a.add(&total, chunk...)
-		return nil
-	})
-	return total, err
-}
-
-func foldPartitions[T any](ctx context.Context, r *RDD[T], a fold[T]) (Optional[T], error) {
-	return mergePartitions(ctx, r, a, a.zero, func(total, partial Optional[T]) Optional[T] {
-		if partial.Present {
-			a.add(&total, partial.Value)
-		}
-		return total
-	})
-}
-
-// mergePartitions merges the results of an action into a copy of zero, in order.
-func mergePartitions[T, R any](ctx context.Context, r *RDD[T], a action[T, R], zero R, merge func(R, R) R) (result R, err error) {
-	partials, err := runEach(ctx, r, nil, a)
-	if err != nil {
-		return result, err
-	}
-	total, err := copyOf(zero)
-	if err != nil {
-		return result, err
-	}
-	err = scheduler.Guard(func() {
-		for _, partial := range partials {
-			total = merge(total, partial)
-		}
-		result = total
-	})
-	return result, err
+func (r *RDD[T]) fold(ctx context.Context, zero []T, f func(T, T) T) (T, error) {
+	combine := reduce[T]{userFunction(f)}
+	// The function may keep any element.
+	total, err := folding{zero, combine, !codec.Of(reflect.TypeFor[T]()).Immutable()}.all(ctx, erase(r), combine)
+	result, _ := total.([]T)
+	return only(result, err)
 }
 
 // Aggregate adds each partition's elements to a copy of zero, and merges those in order
 // into another. The functions may change their first arguments.
 func (r *RDD[T]) Aggregate[A any](ctx context.Context, zero A, add func(A, T) A, merge func(A, A) A) (A, error) {
-	return mergePartitions(ctx, r, aggregate[T, A]{zero, userFunction(add)}, zero, merge)
+	total, err := folding{zero: []A{zero}, add: aggregate[T, A]{userFunction(add)}}.all(ctx, erase(r), reduce[A]{userFunction(merge)})
+	result, _ := total.([]A)
+	return only(result, err)
 }
 
-type aggregate[T, A any] struct {
-	zero A
-	add  function[func(A, T) A]
+// adder adds elements to a total, which is a slice of one value or, before the first, of none. It is plain data.
+type adder interface {
+	add(total any, chunk span) any
 }
 
-func (a aggregate[T, A]) run(p *Partition[T]) (A, error) {
-	total, err := copyOf(a.zero)
-	if err != nil {
-		return total, err
+type aggregate[T, A any] struct{ f function[func(A, T) A] }
+
+func (a aggregate[T, A]) add(total any, chunk span) any {
+	sum := &total.([]A)[0]
+	for _, x := range typed[T](chunk) {
+		*sum = a.f.call(*sum, x)
 	}
-	err = p.chunks(func(chunk []T) error {
-		for _, x := range chunk {
-			total = a.add.call(total, x)
+	return total
+}
+
+type reduce[T any] aggregate[T, T]
+
+func (r reduce[T]) add(total any, chunk span) any {
+	if len(total.([]T)) == 0 {
+		if chunk.Len() == 0 {
+			return total
 		}
+		total, chunk = []T{typed[T](chunk)[0]}, chunk.Slice(1, chunk.Len())
+	}
+	return aggregate[T, T](r).add(total, chunk)
+}
+
+type folding struct {
+	zero   any
+	add    adder
+	copies bool // whether add needs elements of its own
+}
+
+func (f folding) run(p *spans) (any, error) {
+	total, err := copyOf(f.zero)
+	if err != nil {
+		return nil, err
+	}
+	read := p.each
+	if f.copies {
+		read = p.copies
+	}
+	err = read(func(chunk span) error {
+		total = f.add.add(total, chunk)
 		return nil
 	})
 	return total, err
 }
 
-// Top returns the n greatest elements by a function like cmp.Compare, the greatest first. Of equal ones, the earlier wins.
-func (r *RDD[T]) Top(ctx context.Context, n int, compare func(a, b T) int) ([]T, error) {
-	return top[T]{n: n, compare: userFunction(compare), order: Descending}.of(ctx, r, "Top")
-}
-
-// TakeOrdered is Top for the least elements.
-func (r *RDD[T]) TakeOrdered(ctx context.Context, n int, compare func(a, b T) int) ([]T, error) {
-	return top[T]{n: n, compare: userFunction(compare), order: Ascending}.of(ctx, r, "TakeOrdered")
-}
-
-type top[T any] struct {
-	n       int
-	compare function[func(T, T) int]
-	order   Order
-}
-
-// ranked is an element that may be among the best.
-type ranked[T any] struct {
-	element   T
-	partition int
-	place     int64
-}
-
-func (t top[T]) of(ctx context.Context, r *RDD[T], operation string) (best []T, err error) {
-	if t.n < 0 {
-		return nil, fmt.Errorf("%s needs a number from 0, not %d", operation, t.n)
+// all merges the totals of the partitions into a copy of zero.
+func (f folding) all(ctx context.Context, r *RDD[span], merge adder) (any, error) {
+	partials, err := runEach(ctx, r, nil, f)
+	if err != nil {
+		return nil, err
 	}
-	byTask, err := r.Consume(ctx, nil, t)
+	total, err := copyOf(f.zero)
 	if err != nil {
 		return nil, err
 	}
 	err = scheduler.Guard(func() {
-		for _, kept := range t.cut(slices.Concat(byTask...)) {
-			best = append(best, kept.element)
+		for _, partial := range partials {
+			total = merge.add(total, reflect.ValueOf(partial))
 		}
 	})
-	return best, err
+	return total, err
 }
 
-// rank is negative if a is the better.
-func (t top[T]) rank(a, b T) int {
-	if t.order == Descending {
-		a, b = b, a
+// CountByKey returns the number of pairs for each key.
+func (p Pairs[K, V]) CountByKey(ctx context.Context) (map[K]int64, error) {
+	counts := map[K]int64{}
+	var key K
+	if err := countKeys(ctx, erase(p.RDD), reflect.TypeFor[K](), unsafe.Pointer(&key), func(n int64) { counts[key] = n }); err != nil {
+		return nil, err
 	}
-	return t.compare.call(a, b)
+	return counts, nil
 }
 
-// cut returns the n best in order.
-func (t top[T]) cut(all []ranked[T]) []ranked[T] {
-	slices.SortFunc(all, func(a, b ranked[T]) int {
-		return cmp.Or(t.rank(a.element, b.element), a.partition-b.partition, cmp.Compare(a.place, b.place))
-	})
-	return all[:min(len(all), t.n)]
-}
+type keyCount = Pair[string, int64]
 
-func (t top[T]) Start(*Task) (Sink[T, []ranked[T]], error) {
-	return &topSink[T]{top: t, copier: codec.NewCopier[T]()}, nil
-}
-
-// topSink keeps up to twice n elements, and once it has cut those to n, only takes one that beats the last.
-type topSink[T any] struct {
-	top[T]
-	kept   []ranked[T]
-	full   bool
-	seen   int64
-	copier *codec.Copier[T]
-}
-
-func (s *topSink[T]) Write(partition int, chunk []T) error {
-	for i := range chunk {
-		if s.n == 0 || s.full && s.rank(chunk[i], s.kept[s.n-1].element) >= 0 {
-			continue
-		}
-		s.seen++
-		s.kept = append(s.kept, ranked[T]{partition: partition, place: s.seen})
-		if err := s.copier.Copy(&s.kept[len(s.kept)-1].element, &chunk[i]); err != nil {
-			return err
-		}
-		if len(s.kept)/2 >= s.n {
-			s.kept, s.full = s.cut(s.kept), true
-		}
+// countKeys sets *key to each key in turn, and passes on its count.
+func countKeys(ctx context.Context, pairs *RDD[span], keyType reflect.Type, key unsafe.Pointer, use func(n int64)) error {
+	if err := keyed.CheckKey(keyType); err != nil {
+		return err
 	}
-	return nil
+	by, keys := newExchange[string]("CountByKey", nil, pairs), keyed.NewKeyCodec(keyType)
+	counts, err := by.merge(pairs.context, keyCounter{}, by.side(pairs, keyCounter{keyType})).Collect(ctx)
+	for _, count := range counts {
+		keys.Decode(count.Key, key)
+		use(count.Value)
+	}
+	return err
 }
 
-func (s *topSink[T]) Finish() ([]ranked[T], error) { return s.cut(s.kept), nil }
-func (*topSink[T]) Abort()                         {}
+// keyCounter counts the keys with which pairs begin.
+type keyCounter struct{ key reflect.Type }
+
+func (c keyCounter) start(layout keyed.Layout[string], budget *memory.Budget) recordSink[span] {
+	first, next := func(none) int64 { return 1 }, func(n int64, _ none) int64 { return n + 1 }
+	return keySink(c.key, keyed.NewCombiner(layout, first, next, budget))
+}
+
+func (keyCounter) merge(p keyed.Partition, emit func([]keyCount) error) error {
+	return keyed.Reduce(p, sum, emitEntries(emit))
+}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"reflect"
 	"strings"
 
 	"github.com/gosql/gosql/internal/codec"
@@ -18,6 +19,14 @@ import (
 // an RDD that reads it back: with r's partitioner, and without its lineage. Only this
 // application can read the files. They are removed at Context.Stop, or once the result is unreachable.
 func (r *RDD[T]) Checkpoint(ctx context.Context, folder string) (*RDD[T], error) {
+	saved, err := saveCheckpoint(ctx, erase(r), reflect.TypeFor[T](), folder)
+	if err != nil {
+		return nil, err
+	}
+	return restore[T](saved).partitionedBy(r.partitioner), nil
+}
+
+func saveCheckpoint(ctx context.Context, r *RDD[span], element reflect.Type, folder string) (*RDD[span], error) {
 	if _, _, err := storage.Resolve(folder); err != nil {
 		return nil, err
 	}
@@ -28,14 +37,14 @@ func (r *RDD[T]) Checkpoint(ctx context.Context, folder string) (*RDD[T], error)
 	if err != nil {
 		return nil, err
 	}
-	source := &checkpoint[T]{lifetime: r.context.lifetime}
+	source := &checkpoint{element: element, lifetime: r.context.lifetime}
 	// Nobody waits for the removal, and nothing is lost if it fails.
 	remove := r.context.hold(source, func() { _ = files.RemoveAll(context.WithoutCancel(ctx), own) })
-	if source.parts, err = runEach(ctx, r, nil, saveCheckpoint[T]{own}); err != nil {
+	if source.parts, err = resultsOf[checkpointPart](runEach(ctx, r, nil, savePart{element, own})); err != nil {
 		remove()
 		return nil, err
 	}
-	return New(r.context, source).partitionedBy(r.partitioner), nil
+	return New(r.context, source), nil
 }
 
 // checkpointPart is the file of a partition: pages of elements.
@@ -46,9 +55,13 @@ type checkpointPart struct {
 
 const checkpointBuffer = 256 << 10
 
-type saveCheckpoint[T any] struct{ folder string }
+type savePart struct {
+	element reflect.Type
+	folder  string
+}
 
-func (s saveCheckpoint[T]) run(p *Partition[T]) (part checkpointPart, err error) {
+func (s savePart) run(p *spans) (any, error) {
+	var part checkpointPart
 	ctx := p.Task.Context()
 	files, path, err := storage.Resolve(fmt.Sprintf("%s/part-%05d-%d", s.folder, p.Index, p.Task.ID()))
 	if err != nil {
@@ -58,11 +71,11 @@ func (s saveCheckpoint[T]) run(p *Partition[T]) (part checkpointPart, err error)
 	if err != nil {
 		return part, err
 	}
-	checksum, pager := crc32.NewIEEE(), codec.NewPager[T]()
+	checksum, pager := crc32.NewIEEE(), codec.NewPager(s.element)
 	err = writeAndClose(file, func(w io.Writer) error {
 		buffered := bufio.NewWriterSize(io.MultiWriter(w, checksum), checkpointBuffer)
 		write := func(page []byte) error { return codec.WritePage(buffered, page) }
-		if err := p.chunks(func(chunk []T) error { return pager.Encode(chunk, write) }); err != nil {
+		if err := p.each(func(chunk span) error { return pager.Encode(chunk, write) }); err != nil {
 			return err
 		}
 		return buffered.Flush()
@@ -74,22 +87,23 @@ func (s saveCheckpoint[T]) run(p *Partition[T]) (part checkpointPart, err error)
 	return part, err
 }
 
-type checkpoint[T any] struct {
+type checkpoint struct {
+	element  reflect.Type
 	parts    []checkpointPart
 	lifetime context.Context `codec:"-"`
 }
 
-func (s *checkpoint[T]) NumPartitions() int       { return len(s.parts) }
-func (*checkpoint[T]) Dependencies() []Dependency { return nil }
+func (s *checkpoint) NumPartitions() int       { return len(s.parts) }
+func (*checkpoint) Dependencies() []Dependency { return nil }
 
-func (s *checkpoint[T]) PreferredLocations(partition int) []string {
+func (s *checkpoint) PreferredLocations(partition int) []string {
 	file := s.parts[partition].file
 	return storage.Hosts(s.lifetime, file, 0, file.Size)
 }
 
-func (s *checkpoint[T]) Open(task *Task) (Reader[T], error) {
-	pager := codec.NewPager[T]()
-	return ComputeFunc[T](func(partition int, emit func([]T) error) error {
+func (s *checkpoint) Open(task *Task) (Reader[span], error) {
+	pager := codec.NewPager(s.element)
+	return ComputeFunc[span](func(partition int, emit func([]span) error) error {
 		part := s.parts[partition]
 		file, err := storage.Open(task.Context(), part.file)
 		if err != nil {
@@ -98,7 +112,7 @@ func (s *checkpoint[T]) Open(task *Task) (Reader[T], error) {
 		defer file.Close()
 		checksum := crc32.NewIEEE()
 		content := io.TeeReader(io.NewSectionReader(file, 0, part.file.Size), checksum)
-		err = codec.ReadPages(bufio.NewReaderSize(content, checkpointBuffer), decoding(pager, emit))
+		err = codec.ReadPages(bufio.NewReaderSize(content, checkpointBuffer), pager.Decoding(oneByOne(emit)))
 		if err == nil && checksum.Sum32() != part.checksum {
 			err = codec.ErrDamaged
 		}

@@ -1,8 +1,6 @@
 package rdd
 
 import (
-	"context"
-
 	"github.com/gosql/gosql/internal/codec"
 	"github.com/gosql/gosql/internal/keyed"
 	"github.com/gosql/gosql/internal/memory"
@@ -31,20 +29,6 @@ func (p Pairs[K, V]) AggregateByKey[C any](zero C, add func(C, V) C, merge func(
 func (p Pairs[K, V]) CombineByKey[C any](create func(V) C, add func(C, V) C, merge func(C, C) C, numPartitions ...int) Pairs[K, C] {
 	writer := combining[K, V, C]{first: created[V, C]{userFunction(create)}, add: userFunction(add)}
 	return combineByKey(p, "CombineByKey", writer, userFunction(merge), numPartitions)
-}
-
-// CountByKey returns the number of pairs for each key.
-func (p Pairs[K, V]) CountByKey(ctx context.Context) (map[K]int64, error) {
-	ones := AsPairs(transform(p.RDD, onesStep[K, V]{}).partitionedBy(p.partitioner))
-	return ones.ReduceByKey(sum).CollectAsMap(ctx)
-}
-
-func sum(a, b int64) int64 { return a + b }
-
-type onesStep[K, V any] struct{}
-
-func (onesStep[K, V]) apply(chunk []Pair[K, V], buffer *[]Pair[K, int64], emit func([]Pair[K, int64]) error) error {
-	return convert(chunk, buffer, emit, func(p *Pair[K, V]) Pair[K, int64] { return Pair[K, int64]{p.Key, 1} })
 }
 
 func aggregateByKey[K comparable, V, C any](p Pairs[K, V], operation string, zero C, add func(C, V) C, merge func(C, C) C, numPartitions []int) Pairs[K, C] {

@@ -29,18 +29,21 @@ type Sink[T, R any] interface {
 // it goes and feeds them to one sink. It returns one result a task, in order
 // of their first partitions. When it returns, no task of the job is running.
 func (r *RDD[T]) Consume[R any](ctx context.Context, partitions []int, c Consumer[T, R]) ([]R, error) {
-	return runStage[R](ctx, r, partitions, &consumeWork[T, R]{input: r, consumer: c})
+	return resultsOf[R](runStage(ctx, r, partitions, &consumeWork[T, R]{input: r, consumer: c}))
 }
 
-func runStage[R, T any](ctx context.Context, r *RDD[T], partitions []int, work scheduler.Work) ([]R, error) {
-	spec, surveys, err := r.stageSpec(partitions, work, scheduler.NoOutputs)
+func runStage(ctx context.Context, r node, partitions []int, work scheduler.Work) ([]any, error) {
+	spec, surveys, err := stageSpec(r, partitions, work, scheduler.NoOutputs)
 	if err == nil {
 		err = runSurveys(ctx, surveys)
 	}
 	if err != nil {
 		return nil, err
 	}
-	values, err := r.context.scheduler.Run(ctx, r.context.scheduler.NewStage(spec))
+	return r.Context().scheduler.Run(ctx, r.Context().scheduler.NewStage(spec))
+}
+
+func resultsOf[R any](values []any, err error) ([]R, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +57,7 @@ func runStage[R, T any](ctx context.Context, r *RDD[T], partitions []int, work s
 }
 
 // stageSpec describes a stage that ends in r, and returns the surveys that must come before it.
-func (r *RDD[T]) stageSpec(partitions []int, work scheduler.Work, outputs int) (scheduler.StageSpec, []*survey, error) {
+func stageSpec(r node, partitions []int, work scheduler.Work, outputs int) (scheduler.StageSpec, []*survey, error) {
 	needs, err := needsOf(r)
 	if err == nil {
 		partitions, err = ascending(partitions, r.NumPartitions())
@@ -107,7 +110,7 @@ func (w *consumeWork[T, R]) Run(run *scheduler.Task) (any, error) {
 			sink.Abort()
 		}
 	}()
-	err = w.input.read(task, func(reader Reader[T]) error {
+	err = read(w.input, task, func(reader Reader[T]) error {
 		var current int
 		write := unlessCancelled(task, func(chunk []T) error { return sink.Write(current, chunk) })
 		for current = range task.partitions() {

@@ -9,7 +9,7 @@ import (
 )
 
 // callers is the top of a stack that leads into this package.
-type callers [8]uintptr
+type callers [10]uintptr
 
 func here() (c callers) {
 	runtime.Callers(3, c[:])
@@ -31,6 +31,12 @@ func (c *callers) entry() (operation string, caller runtime.Frame) {
 	return operation, caller
 }
 
+// place returns the file and line that called into this package.
+func (c *callers) place() string {
+	_, caller := c.entry()
+	return fmt.Sprintf("%s:%d", caller.File, caller.Line)
+}
+
 // SetName names r in its lineage, and returns it.
 func (r *RDD[T]) SetName(name string) *RDD[T] {
 	r.name.Store(&name)
@@ -45,55 +51,83 @@ func (r *RDD[T]) Name() string {
 	return ""
 }
 
-func (r *RDD[T]) describe() string {
-	operation, caller := r.made.entry()
-	if named, ok := r.source.(fmt.Stringer); ok {
+func describe(n node) string {
+	source, traits := n.parts()
+	operation, caller := traits.made.entry()
+	if named, ok := source.(fmt.Stringer); ok {
 		operation = named.String()
 	} else if operation == "" {
-		operation = strings.TrimPrefix(fmt.Sprintf("%T", r.source), "*")
+		operation = strings.TrimPrefix(fmt.Sprintf("%T", source), "*")
 	}
-	text := fmt.Sprintf("(%d) %s at %s:%d", r.NumPartitions(), operation, path.Base(caller.File), caller.Line)
-	if name := r.Name(); name != "" {
-		text += fmt.Sprintf(" %q", name)
+	text := fmt.Sprintf("(%d) %s at %s:%d", n.NumPartitions(), operation, path.Base(caller.File), caller.Line)
+	if name := traits.name.Load(); name != nil {
+		text += fmt.Sprintf(" %q", *name)
 	}
-	if level := r.StorageLevel(); level != NotPersisted {
-		text += " [" + string(level) + "]"
+	if c := traits.cache.Load(); c != nil {
+		text += " [" + string(c.level) + "]"
 	}
 	return text
 }
 
+// origin is an RDD that another is made of.
+type origin struct {
+	node
+	shuffled bool
+}
+
+// originsOf looks through the RDDs of spans, which users never see.
+func originsOf(n node, shuffled bool) (origins []origin, err error) {
+	source, _ := n.parts()
+	dependencies, err := dependenciesOf(source)
+	for _, d := range dependencies {
+		next := []origin{{d.parent, shuffled}}
+		if d.shuffle != nil {
+			next[0] = origin{d.shuffle.parent, true}
+		}
+		if hidden, ok := next[0].node.(*RDD[span]); ok {
+			if next, err = originsOf(hidden, next[0].shuffled); err != nil {
+				return nil, err
+			}
+		}
+		origins = append(origins, next...)
+	}
+	return origins, err
+}
+
 // Lineage returns a line for r and for each RDD that it comes from: its partitions,
 // operation, place in the program, name and storage level. A shuffle is marked +-.
-func (r *RDD[T]) Lineage() string {
+func (r *RDD[T]) Lineage() string { return lineageOf(r) }
+
+func lineageOf(last node) string {
 	var text strings.Builder
 	shown := map[node]bool{}
 	var show func(n node, mark, indent string)
 	show = func(n node, mark, indent string) {
-		text.WriteString(mark + n.describe())
-		dependencies, err := n.dependencies()
+		text.WriteString(mark + describe(n))
+		origins, err := originsOf(n, false)
 		if err != nil {
 			fmt.Fprintf(&text, ": %v", err)
-		} else if shown[n] && len(dependencies) > 0 {
+		} else if shown[n] && len(origins) > 0 {
 			text.WriteString(", as above")
-			dependencies = nil
+			origins = nil
 		}
 		text.WriteString("\n")
 		shown[n] = true
-		for i, d := range dependencies {
+		for i, from := range origins {
 			below := indent + "   "
-			if i < len(dependencies)-1 {
+			if i < len(origins)-1 {
 				below = indent + "|  "
 			}
 			switch {
-			case d.shuffle != nil:
-				show(d.shuffle.parent, indent+"+- ", below)
-			case len(dependencies) > 1:
-				show(d.parent, indent+"|- ", below)
+			case from.shuffled:
+				show(from.node, indent+"+- ", below)
+			case len(origins) > 1:
+				show(from.node, indent+"|- ", below)
 			default:
-				show(d.parent, indent, indent)
+				show(from.node, indent, indent)
 			}
 		}
 	}
-	show(r, "", "")
+	show(last, "", "")
 	return text.String()
 }

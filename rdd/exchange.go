@@ -16,7 +16,7 @@ type exchange[K any] struct {
 	bucketsEach int
 }
 
-func newExchange[K any](operation string, numPartitions []int, inputs ...keyedInput) exchange[K] {
+func newExchange[K any](operation string, numPartitions []int, inputs ...node) exchange[K] {
 	partitioner := partitionerFor[K](operation, numPartitions, inputs...)
 	return exchange[K]{partitioner, keyed.BucketsEach(partitioner.partitions)}
 }
@@ -104,7 +104,7 @@ func (s localSide[T, K]) open(task *Task, partition, bucketsEach int) (keyed.Sid
 			sink.Abort()
 		}
 	}()
-	err := s.input.compute(task, partition, func(chunk []T) error { return sink.Write(partition, chunk) })
+	err := compute(s.input, task, partition, func(chunk []T) error { return sink.Write(partition, chunk) })
 	if err == nil {
 		buckets, err = sink.Finish()
 	}
@@ -176,6 +176,10 @@ func (s keyedStart[T, K]) start(budget *memory.Budget) recordSink[T] {
 // entryWriter is a keyed.Writer or a keyed.Combiner.
 type entryWriter[K, V any] interface {
 	Write(entries []keyed.Entry[K, V]) error
+	bucketWriter
+}
+
+type bucketWriter interface {
 	Finish() (*keyed.Buckets, error)
 	Abort()
 }

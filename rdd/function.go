@@ -2,7 +2,6 @@ package rdd
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/gosql/gosql/internal/codec"
 )
@@ -16,10 +15,7 @@ type function[F any] struct {
 func userFunction[F any](call F) function[F] { return function[F]{call, here()} }
 
 // Origin places the refusal of a function that cannot travel.
-func (f *function[F]) Origin() string {
-	_, caller := f.site.entry()
-	return fmt.Sprintf("%s:%d", caller.File, caller.Line)
-}
+func (f *function[F]) Origin() string { return f.site.place() }
 
 // With returns f with env as its first argument. Unlike a closure, the result
 // can go to another process, with a copy of env. Tasks must not change env.

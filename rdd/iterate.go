@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"reflect"
 
 	"github.com/gosql/gosql/internal/blocks"
 	"github.com/gosql/gosql/internal/codec"
@@ -15,18 +16,14 @@ import (
 // partitions when the loop reaches them, and spills what the memory budget refuses. An error comes last.
 func (r *RDD[T]) All(ctx context.Context) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		use := decoding(codec.NewPager[T](), func(chunk []T) error {
-			for _, x := range chunk {
+		err := stream(ctx, erase(r), reflect.TypeFor[T](), func(chunk span) error {
+			for _, x := range typed[T](chunk) {
 				if !yield(x, nil) {
 					return errLoopEnded
 				}
 			}
 			return context.Cause(ctx)
 		})
-		_, err := needsOf(r)
-		for start, all := 0, r.NumPartitions(); start < all && err == nil; start += r.context.parallelism {
-			err = r.readWave(ctx, between(start, min(start+r.context.parallelism, all)), use)
-		}
 		if err != nil && !errors.Is(err, errLoopEnded) {
 			var zero T
 			yield(zero, err)
@@ -34,8 +31,17 @@ func (r *RDD[T]) All(ctx context.Context) iter.Seq2[T, error] {
 	}
 }
 
-func (r *RDD[T]) readWave(ctx context.Context, partitions []int, use func(page []byte) error) error {
-	results, err := r.Consume(ctx, partitions, spooling[T]{})
+func stream(ctx context.Context, r *RDD[span], element reflect.Type, emit func(span) error) error {
+	use, wave := codec.NewPager(element).Decoding(emit), r.context.parallelism
+	_, err := needsOf(r)
+	for start, all := 0, r.NumPartitions(); start < all && err == nil; start += wave {
+		err = readWave(ctx, r, spooling{element}, between(start, min(start+wave, all)), use)
+	}
+	return err
+}
+
+func readWave(ctx context.Context, r *RDD[span], s spooling, partitions []int, use func(page []byte) error) error {
+	results, err := r.Consume(ctx, partitions, s)
 	if err != nil {
 		return err
 	}
@@ -90,33 +96,33 @@ func (s *spool) Proxy() codec.Proxy {
 
 func (s sentSpool) Restore(context.Context) (any, error) { return &spool{arrived: s.pages}, s.err }
 
-type spooling[T any] struct{}
+type spooling struct{ element reflect.Type }
 
-func (spooling[T]) Start(task *Task) (Sink[T, *spool], error) {
-	return &spoolSink[T]{spool: &spool{}, block: &blocks.Writer{}, budget: task.Budget(), pager: codec.NewPager[T]()}, nil
+func (s spooling) Start(task *Task) (Sink[span, *spool], error) {
+	return &spoolSink{spool: &spool{}, block: &blocks.Writer{}, budget: task.Budget(), pager: codec.NewPager(s.element)}, nil
 }
 
-type spoolSink[T any] struct {
+type spoolSink struct {
 	spool  *spool
 	block  *blocks.Writer
 	budget *memory.Budget
-	pager  *codec.Pager[T]
+	pager  *codec.Pager
 }
 
-func (s *spoolSink[T]) Write(partition int, chunk []T) error {
+func (s *spoolSink) Write(partition int, chunk []span) error {
 	if begun := s.spool.partitions; len(begun) == 0 || begun[len(begun)-1] != partition {
 		s.block.Commit()
 		s.block, s.spool.partitions = s.spool.store.Begin(partition, memoryAndDisk, s.budget), append(begun, partition)
 	}
-	return s.pager.Encode(chunk, s.block.Append)
+	return s.pager.Encode(chunk[0], s.block.Append)
 }
 
-func (s *spoolSink[T]) Finish() (*spool, error) {
+func (s *spoolSink) Finish() (*spool, error) {
 	s.block.Commit()
 	return s.spool, nil
 }
 
-func (s *spoolSink[T]) Abort() {
+func (s *spoolSink) Abort() {
 	s.block.Abort()
 	s.spool.Release()
 }

@@ -18,21 +18,28 @@ type Dependency struct {
 type node interface {
 	Locator
 	Context() *Context
-	dependencies() ([]Dependency, error)
-	survey() *survey
-	describe() string
+	NumPartitions() int
+	parts() (anySource, *traits)
+}
+
+func (r *RDD[T]) parts() (anySource, *traits) { return r.source, &r.traits }
+
+// anySource is a Source of any element type.
+type anySource interface {
+	NumPartitions() int
+	Dependencies() []Dependency
 }
 
 // checked is a Source that may be unusable. Transformations return no error, so actions ask.
 type checked interface{ check() error }
 
-func (r *RDD[T]) dependencies() ([]Dependency, error) {
-	if source, ok := r.source.(checked); ok {
+func dependenciesOf(source anySource) ([]Dependency, error) {
+	if source, ok := source.(checked); ok {
 		if err := source.check(); err != nil {
 			return nil, err
 		}
 	}
-	return r.source.Dependencies(), nil
+	return source.Dependencies(), nil
 }
 
 var errOtherContext = errors.New("an RDD depends on one of another context")
@@ -58,11 +65,14 @@ func needsOf(last node) (n needs, err error) {
 		if todo[0].Context() != last.Context() {
 			return n, errOtherContext
 		}
-		dependencies, err := todo[0].dependencies()
+		source, _ := todo[0].parts()
+		dependencies, err := dependenciesOf(source)
 		if err != nil {
 			return n, err
 		}
-		n.addSurveys(todo[0].survey())
+		if source, ok := source.(surveyed); ok {
+			n.addSurveys(source.needs())
+		}
 		for _, d := range dependencies {
 			if seen[d] {
 				continue

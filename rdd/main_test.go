@@ -1,7 +1,9 @@
 package rdd_test
 
 import (
+	"fmt"
 	"maps"
+	"strings"
 	"testing"
 
 	"github.com/gosql/gosql/internal/rddtest"
@@ -65,3 +67,20 @@ func wantPairs[K, V comparable](t *testing.T, p rdd.Pairs[K, V], want map[K]V) {
 		t.Errorf("got %d pairs, want %d; they begin %v", len(pairs), len(want), pairs[:min(len(pairs), 5)])
 	}
 }
+
+func wantText[T any](t *testing.T, r *rdd.RDD[T], want string) {
+	t.Helper()
+	if got := fmt.Sprint(collect(t, r)); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func wantFailure[T any](t *testing.T, r *rdd.RDD[T], want string) {
+	t.Helper()
+	if _, err := r.Count(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
+	}
+}
+
+// outcome returns the text of an action's results.
+func outcome[T any](result T, err error) string { return fmt.Sprintf("%v %v", result, err) }

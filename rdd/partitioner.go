@@ -3,6 +3,7 @@ package rdd
 import (
 	"cmp"
 	"errors"
+	"reflect"
 
 	"github.com/gosql/gosql/internal/keyed"
 )
@@ -41,7 +42,7 @@ func RangePartitioner[K comparable, V any](numPartitions int, pairs Pairs[K, V])
 // newPartitioner returns a hash partitioner for the optional last argument of an operation.
 func newPartitioner[K any](operation string, given []int, otherwise int) *Partitioner[K] {
 	partitions, err := partitionCount(operation, given, otherwise)
-	return &Partitioner[K]{partitions: partitions, err: cmp.Or(err, keyed.CheckKey[K]())}
+	return &Partitioner[K]{partitions: partitions, err: cmp.Or(err, keyed.CheckKey(reflect.TypeFor[K]()))}
 }
 
 // NumPartitions returns the number of partitions.
@@ -65,17 +66,8 @@ func (p *Partitioner[K]) layout(bucketsEach int) keyed.Layout[K] {
 	return layout
 }
 
-// keyedInput is an RDD of any element type, as an operation by key sees it.
-type keyedInput interface {
-	Context() *Context
-	NumPartitions() int
-	layout() (partitioner any)
-}
-
-func (r *RDD[T]) layout() any { return r.partitioner }
-
 // defaultPartitions is spark.default.parallelism if that is set, or else the most that an input has.
-func defaultPartitions(inputs ...keyedInput) (n int) {
+func defaultPartitions(inputs ...node) (n int) {
 	c := inputs[0].Context()
 	if _, set := c.conf[confParallelism]; set {
 		return c.parallelism
@@ -88,11 +80,12 @@ func defaultPartitions(inputs ...keyedInput) (n int) {
 
 // partitionerFor chooses as Spark does: by hash if a number is given, or else the
 // inputs' partitioner of most partitions, unless that has under a tenth of the default.
-func partitionerFor[K any](operation string, given []int, inputs ...keyedInput) *Partitioner[K] {
+func partitionerFor[K any](operation string, given []int, inputs ...node) *Partitioner[K] {
 	hash := newPartitioner[K](operation, given, defaultPartitions(inputs...))
 	var best *Partitioner[K]
 	for _, input := range inputs {
-		if p, ok := input.layout().(*Partitioner[K]); ok && (best == nil || p.partitions > best.partitions) {
+		_, traits := input.parts()
+		if p, ok := traits.partitioner.(*Partitioner[K]); ok && (best == nil || p.partitions > best.partitions) {
 			best = p
 		}
 	}

@@ -3,6 +3,7 @@ package rdd
 import (
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/gosql/gosql/internal/blocks"
 	"github.com/gosql/gosql/internal/codec"
@@ -42,9 +43,13 @@ func (s *cacheStore) FreeCopy() { s.blocks.Release() }
 // Persist makes r keep each partition when it is next computed, and returns r. They
 // are kept until Unpersist, another level, Context.Stop, or r becomes unreachable.
 func (r *RDD[T]) Persist(level StorageLevel) *RDD[T] {
-	if level == r.StorageLevel() {
-		return r
+	if level != r.StorageLevel() {
+		r.persist(level)
 	}
+	return r
+}
+
+func (r *traits) persist(level StorageLevel) {
 	var c *cache
 	if level != NotPersisted {
 		store := &cacheStore{}
@@ -55,7 +60,6 @@ func (r *RDD[T]) Persist(level StorageLevel) *RDD[T] {
 		r.context.scheduler.ReleaseBroadcast(old.store)
 		old.free()
 	}
-	return r
 }
 
 // Cache is Persist(MemoryOnly).
@@ -72,33 +76,34 @@ func (r *RDD[T]) StorageLevel() StorageLevel {
 	return NotPersisted
 }
 
-func openCached[T any](c *cache, source Source[T], task *Task) (Reader[T], error) {
+// open returns a reader that asks the source only for the partitions that are not kept.
+func (c *cache) open(source func(*Task) (Reader[span], error), element reflect.Type, task *Task) (Reader[span], error) {
 	places, known := placesOf[c.level]
 	if !known {
 		return nil, fmt.Errorf("%q is no storage level; use %s, %s or %s", c.level, MemoryOnly, MemoryAndDisk, DiskOnly)
 	}
 	store, ok := c.store.Value().(*cacheStore)
 	if !ok { // It was unpersisted after the stage had left the driver.
-		return source.Open(task)
+		return source(task)
 	}
-	return &cachedReader[T]{source: source, task: task, store: &store.blocks, places: places, pager: codec.NewPager[T]()}, nil
+	return &cachedReader{source: source, task: task, store: &store.blocks, places: places, pager: codec.NewPager(element)}, nil
 }
 
-type cachedReader[T any] struct {
-	source Source[T]
-	input  Reader[T] // nil until a partition is missing
+type cachedReader struct {
+	source func(*Task) (Reader[span], error)
+	input  Reader[span] // nil until a partition is missing
 	task   *Task
 	store  *blocks.Store
 	places blocks.Places
-	pager  *codec.Pager[T]
+	pager  *codec.Pager
 }
 
-func (r *cachedReader[T]) Compute(partition int, emit func([]T) error) error {
-	if found, err := r.store.Read(partition, decoding(r.pager, emit)); found {
+func (r *cachedReader) Compute(partition int, emit func([]span) error) error {
+	if found, err := r.store.Read(partition, r.pager.Decoding(oneByOne(emit))); found {
 		return err
 	}
 	if r.input == nil {
-		input, err := r.source.Open(r.task)
+		input, err := r.source(r.task)
 		if err != nil {
 			return err
 		}
@@ -108,9 +113,9 @@ func (r *cachedReader[T]) Compute(partition int, emit func([]T) error) error {
 	defer block.Abort()
 	// A reader that stops early, such as Take, must see what later ones will: the block is still filled.
 	var ended error
-	err := r.input.Compute(partition, unlessCancelled(r.task, func(chunk []T) error {
+	err := r.input.Compute(partition, unlessCancelled(r.task, func(chunk []span) error {
 		if block.Keeping() {
-			if err := r.pager.Encode(chunk, block.Append); err != nil {
+			if err := r.pager.Encode(chunk[0], block.Append); err != nil {
 				return err
 			}
 		}
@@ -129,20 +134,9 @@ func (r *cachedReader[T]) Compute(partition int, emit func([]T) error) error {
 	return ended
 }
 
-func (r *cachedReader[T]) Close() error {
+func (r *cachedReader) Close() error {
 	if r.input == nil {
 		return nil
 	}
 	return r.input.Close()
-}
-
-// decoding returns what takes a pager's pages and emits their elements.
-func decoding[T any](pager *codec.Pager[T], emit func([]T) error) func(page []byte) error {
-	return func(page []byte) error {
-		chunk, err := pager.Decode(page)
-		if err != nil {
-			return err
-		}
-		return emit(chunk)
-	}
 }

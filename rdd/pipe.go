@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"reflect"
 	"slices"
 	"time"
 
@@ -17,15 +18,15 @@ import (
 // Pipe runs a command for each partition, without a shell. It writes the elements to it, as
 // SaveAsTextFile would, and returns the lines that it prints. A status other than 0 fails the job.
 func (r *RDD[T]) Pipe(command string, args ...string) *RDD[string] {
-	return byPartition(r, piping[T]{command, slices.Clone(args)})
+	return restore[string](overSpans(erase(r), piping{command, slices.Clone(args)}))
 }
 
-type piping[T any] struct {
+type piping struct {
 	command string
 	args    []string
 }
 
-func (c piping[T]) run(p *Partition[T], emit func([]string) error) error {
+func (c piping) run(p *spans, emit func(span) error) error {
 	ctx, cancel := context.WithCancel(p.Task.Context())
 	defer cancel()
 	cmd, complaint := exec.CommandContext(ctx, c.command, c.args...), &tail{}
@@ -61,7 +62,7 @@ type child struct {
 	stdin   io.Writer
 	output  chan []string
 	readErr error // set before output is closed
-	emit    func([]string) error
+	emit    func(span) error
 }
 
 var errInputClosed = errors.New("the command reads no more")
@@ -93,7 +94,7 @@ func (c *child) emitUntil(written <-chan error) error {
 				if output = nil; c.readErr != nil {
 					return fmt.Errorf("Pipe cannot read its command's lines: %w", c.readErr)
 				}
-			} else if err := c.emit(lines); err != nil {
+			} else if err := c.emit(reflect.ValueOf(lines)); err != nil {
 				return err
 			}
 		}

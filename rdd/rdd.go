@@ -1,6 +1,9 @@
 package rdd
 
-import "sync/atomic"
+import (
+	"reflect"
+	"sync/atomic"
+)
 
 // Source defines an RDD. It is plain data, and does not change once New has it.
 // If it is a fmt.Stringer, that names it in the lineage.
@@ -30,7 +33,12 @@ const chunkSize = 1024
 
 // RDD is a lazy, partitioned collection. It is safe for concurrent use, and only SetName and Persist change it.
 type RDD[T any] struct {
-	source     Source[T]
+	source Source[T]
+	traits
+}
+
+// traits is what an RDD has whatever its type.
+type traits struct {
 	cache      atomic.Pointer[cache]
 	partitions atomic.Int64 `codec:"-"` // the source's answer, or 0 before it is asked
 	// These stay on the driver.
@@ -65,7 +73,8 @@ func (r *RDD[T]) NumPartitions() int {
 // Open returns a reader, for a Source that depends on this RDD.
 func (r *RDD[T]) Open(task *Task) (Reader[T], error) {
 	if c := r.cache.Load(); c != nil {
-		return openCached(c, r.source, task)
+		reader, err := c.open(erasedSource[T]{r.source}.open, reflect.TypeFor[T](), task)
+		return typedReader[T]{reader}, err
 	}
 	return r.source.Open(task)
 }
@@ -78,10 +87,14 @@ func (r *RDD[T]) Reads() Dependency { return Dependency{parent: r} }
 
 // PreferredLocations returns the hosts on which a partition is best computed.
 func (r *RDD[T]) PreferredLocations(partition int) []string {
-	if locator, ok := r.source.(Locator); ok {
+	return locationsOf(r.source, partition)
+}
+
+func locationsOf(source anySource, partition int) []string {
+	if locator, ok := source.(Locator); ok {
 		return locator.PreferredLocations(partition)
 	}
-	for _, dependency := range r.source.Dependencies() {
+	for _, dependency := range source.Dependencies() {
 		if dependency.oneToOne {
 			return dependency.parent.PreferredLocations(partition)
 		}

@@ -49,7 +49,7 @@ type mapStage struct {
 // NewShuffle returns the shuffle of parent by s. It runs nothing.
 func NewShuffle[T, U any](parent *RDD[T], s Shuffler[T, U]) *Shuffle[U] {
 	shuffle := &Shuffle[U]{partitions: s.NumPartitions(), decoder: s}
-	spec, surveys, err := parent.stageSpec(nil, &consumeWork[T, MapOutput[U]]{input: parent, consumer: s}, shuffle.partitions)
+	spec, surveys, err := stageSpec(parent, nil, &consumeWork[T, MapOutput[U]]{input: parent, consumer: s}, shuffle.partitions)
 	shuffle.driver = &mapStage{parent: parent, surveys: surveys, err: err}
 	if err == nil {
 		shuffle.driver.stage = parent.context.scheduler.NewStage(spec)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"strings"
+	"unsafe"
 
 	"github.com/gosql/gosql/internal/keyed"
 	"github.com/gosql/gosql/internal/memory"
@@ -80,7 +81,7 @@ func sampleRanges[T, K any](r *RDD[T], key keyer[T, K], order Order, partitions 
 	count := partitions * ranges.each
 	ranges.sample = newSurvey(func(ctx context.Context) error {
 		size := 1 + min(keysPerRange*count, mostKeys)/max(r.NumPartitions(), 1)
-		samples, err := runEach(ctx, r, nil, sampleKeys[T, K]{key, order, size})
+		samples, err := resultsOf[keyed.Sample](runEach(ctx, erase(r), nil, sampleKeys[T, K]{key, order, size}))
 		ranges.Ranges = keyed.NewRanges(samples, count)
 		return err
 	})
@@ -94,18 +95,26 @@ type sampleKeys[T, K any] struct {
 	size  int
 }
 
-func (s sampleKeys[T, K]) run(p *Partition[T]) (sample keyed.Sample, err error) {
+func (s sampleKeys[T, K]) run(p *spans) (any, error) {
+	order := keyed.NewOrder[K](s.order == Descending)
+	return fillReservoir(p, s.size, func(element unsafe.Pointer) string { return order.SortKey(s.key.keyOf(*(*T)(element))) })
+}
+
+func fillReservoir(p *spans, size int, sortKey func(element unsafe.Pointer) string) (sample keyed.Sample, err error) {
 	const longest = 512 // The start of a key ends a range as well as the whole.
-	order, random := keyed.NewOrder[K](s.order == Descending), rand.New(rand.NewPCG(uint64(p.Index), 0))
-	for x := range p.All() {
-		place := sample.Count
-		if sample.Count++; len(sample.Keys) < s.size {
-			sample.Keys = append(sample.Keys, "")
-		} else if place = random.Int64N(sample.Count); place >= int64(s.size) {
-			continue
+	random := rand.New(rand.NewPCG(uint64(p.Index), 0))
+	err = p.each(func(chunk span) error {
+		for element := range addresses(chunk) {
+			place := sample.Count
+			if sample.Count++; len(sample.Keys) < size {
+				sample.Keys = append(sample.Keys, "")
+			} else if place = random.Int64N(sample.Count); place >= int64(size) {
+				continue
+			}
+			key := sortKey(element)
+			sample.Keys[place] = strings.Clone(key[:min(len(key), longest)])
 		}
-		key := order.SortKey(s.key.keyOf(x))
-		sample.Keys[place] = strings.Clone(key[:min(len(key), longest)])
-	}
-	return sample, nil
+		return nil
+	})
+	return sample, err
 }

@@ -20,13 +20,6 @@ func newSurvey(run func(context.Context) error) *survey {
 // surveyed is a Source that needs a survey.
 type surveyed interface{ needs() *survey }
 
-func (r *RDD[T]) survey() *survey {
-	if source, ok := r.source.(surveyed); ok {
-		return source.needs()
-	}
-	return nil
-}
-
 func runSurveys(ctx context.Context, surveys []*survey) error {
 	for _, s := range surveys {
 		if err := s.ensure(ctx); err != nil {

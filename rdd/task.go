@@ -33,7 +33,7 @@ func (t *Task) partitions() iter.Seq[int] {
 }
 
 // read opens r, lets use compute its partitions, and closes it again however use ends.
-func (r *RDD[T]) read(task *Task, use func(Reader[T]) error) (err error) {
+func read[T any](r *RDD[T], task *Task, use func(Reader[T]) error) (err error) {
 	reader, err := r.Open(task)
 	if err != nil {
 		return err
@@ -58,6 +58,6 @@ func unlessCancelled[T any](task *Task, emit func([]T) error) func([]T) error {
 }
 
 // compute passes on one partition, from a reader of its own.
-func (r *RDD[T]) compute(task *Task, partition int, emit func([]T) error) error {
-	return r.read(task, func(reader Reader[T]) error { return reader.Compute(partition, unlessCancelled(task, emit)) })
+func compute[T any](r *RDD[T], task *Task, partition int, emit func([]T) error) error {
+	return read(r, task, func(reader Reader[T]) error { return reader.Compute(partition, unlessCancelled(task, emit)) })
 }

@@ -62,6 +62,10 @@ func (s *textFile) Open(task *Task) (Reader[string], error) {
 // partition, from part-00000 on, and then _SUCCESS. If it fails, it leaves no folder.
 // Elements print as in Spark: a pair or other struct as (a,1.0E7), and nil as null.
 func (r *RDD[T]) SaveAsTextFile(ctx context.Context, path string) error {
+	return saveAsText(ctx, erase(r), path)
+}
+
+func saveAsText(ctx context.Context, r *RDD[span], path string) error {
 	// The input is listed first, or a glob could match the new folder.
 	if _, err := needsOf(r); err != nil {
 		return err
@@ -70,7 +74,7 @@ func (r *RDD[T]) SaveAsTextFile(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	staged, err := runEach(ctx, r, nil, saveText[T]{output})
+	staged, err := resultsOf[storage.StagedFile](runEach(ctx, r, nil, saveText{output}))
 	if err == nil {
 		err = output.Commit(ctx, staged)
 	}
@@ -82,10 +86,10 @@ func (r *RDD[T]) SaveAsTextFile(ctx context.Context, path string) error {
 	return err
 }
 
-type saveText[T any] struct{ output storage.Output }
+type saveText struct{ output storage.Output }
 
-func (s saveText[T]) run(p *Partition[T]) (staged storage.StagedFile, err error) {
-	staged = storage.StagedFile{Attempt: p.Task.ID(), Name: fmt.Sprintf("part-%05d", p.Index)}
+func (s saveText) run(p *spans) (any, error) {
+	staged := storage.StagedFile{Attempt: p.Task.ID(), Name: fmt.Sprintf("part-%05d", p.Index)}
 	file, err := s.output.Create(p.Task.Context(), staged)
 	if err != nil {
 		return staged, err
@@ -103,14 +107,13 @@ func writeAndClose(file io.WriteCloser, write func(io.Writer) error) (err error)
 	return write(file)
 }
 
-func writeLines[T any](p *Partition[T], w io.Writer) error {
+func writeLines(p *spans, w io.Writer) error {
 	const writeSize = 128 << 10
-	printer := javatext.For[T]()
 	var pending []byte
-	err := p.chunks(func(chunk []T) error {
-		text := pending
-		for i := range chunk {
-			if text = append(printer.Append(text, &chunk[i]), '\n'); len(text) >= writeSize {
+	err := p.each(func(chunk span) error {
+		text, appendText := pending, javatext.Of(chunk.Type().Elem())
+		for element := range addresses(chunk) {
+			if text = append(appendText(text, element), '\n'); len(text) >= writeSize {
 				if _, err := w.Write(text); err != nil {
 					return err
 				}

@@ -9,12 +9,12 @@ import (
 
 // WholeTextFiles returns the path and the text of each of a comma-separated list of files,
 // folders and globs. The text is decompressed and decoded as by TextFile.
-func (c *Context) WholeTextFiles(paths string, minPartitions ...int) Pairs[string, string] {
+func (c *Context) WholeTextFiles(paths string, minPartitions ...int) *RDD[Pair[string, string]] {
 	return listWhole(c, "WholeTextFiles", paths, minPartitions, wholeText{})
 }
 
 // BinaryFiles is WholeTextFiles for the bytes of files as they are.
-func (c *Context) BinaryFiles(paths string, minPartitions ...int) Pairs[string, []byte] {
+func (c *Context) BinaryFiles(paths string, minPartitions ...int) *RDD[Pair[string, []byte]] {
 	return listWhole(c, "BinaryFiles", paths, minPartitions, wholeBytes{})
 }
 
@@ -35,10 +35,10 @@ func (wholeBytes) read(ctx context.Context, file storage.FileInfo) ([]byte, erro
 	return storage.ReadBytes(ctx, file)
 }
 
-func listWhole[T any](c *Context, operation, paths string, minPartitions []int, reader fileReader[T]) Pairs[string, T] {
+func listWhole[T any](c *Context, operation, paths string, minPartitions []int, reader fileReader[T]) *RDD[Pair[string, T]] {
 	minGroups, err := partitionCount(operation, minPartitions, min(c.parallelism, 2))
 	if err != nil {
-		return AsPairs(failed[Pair[string, T]](c, err))
+		return failed[Pair[string, T]](c, err)
 	}
 	source := &wholeFiles[T]{reader: reader, lifetime: c.lifetime}
 	source.list = sync.OnceValue(func() error {
@@ -46,7 +46,7 @@ func listWhole[T any](c *Context, operation, paths string, minPartitions []int, 
 		source.groups = storage.FileGroups(files, minGroups)
 		return err
 	})
-	return AsPairs(New(c, source))
+	return New(c, source)
 }
 
 type wholeFiles[T any] struct {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"reflect"
 	"slices"
 
 	"github.com/gosql/gosql/internal/blocks"
@@ -40,7 +41,7 @@ func (z *zipped[T, U]) Open(task *Task) (Reader[Pair[T, U]], error) {
 	return readerOver(z.left, task, func(left Reader[T], partition int, emit func([]Pair[T, U]) error) error {
 		var rightErr error
 		next, stop := iter.Pull(func(yield func([]U) bool) {
-			rightErr = z.right.compute(task, partition, func(chunk []U) error {
+			rightErr = compute(z.right, task, partition, func(chunk []U) error {
 				if len(chunk) > 0 && !yield(chunk) {
 					return errLoopEnded
 				}
@@ -119,27 +120,27 @@ func (p *product[T, U]) PreferredLocations(partition int) []string {
 }
 
 func (p *product[T, U]) Open(task *Task) (Reader[Pair[T, U]], error) {
-	n, pager := p.right.NumPartitions(), codec.NewPager[U]()
+	n, pager := p.right.NumPartitions(), codec.NewPager(reflect.TypeFor[U]())
 	return readerOver(p.left, task, func(left Reader[T], partition int, emit func([]Pair[T, U]) error) error {
 		var store blocks.Store
 		defer store.Release()
 		rights := store.Begin(0, memoryAndDisk, task.Budget())
 		defer rights.Abort()
-		if err := p.right.compute(task, partition%n, func(chunk []U) error { return pager.Encode(chunk, rights.Append) }); err != nil {
+		if err := compute(p.right, task, partition%n, erasing[U](func(chunk span) error { return pager.Encode(chunk, rights.Append) })); err != nil {
 			return err
 		}
 		rights.Commit()
 		out := &gatherer[Pair[T, U]]{emit: unlessCancelled(task, emit)}
 		var x T
-		pairUp := func(chunk []U) error {
-			for _, y := range chunk {
+		pairUp := pager.Decoding(func(chunk span) error {
+			for _, y := range typed[U](chunk) {
 				out.add(Pair[T, U]{x, y})
 			}
 			return out.err
-		}
+		})
 		return left.Compute(partition/n, func(lefts []T) error {
 			for _, x = range lefts {
-				if _, err := store.Read(0, decoding(pager, pairUp)); err != nil {
+				if _, err := store.Read(0, pairUp); err != nil {
 					return err
 				}
 			}

@@ -45,30 +45,44 @@ func Unmarshal(ctx context.Context, data []byte) (any, error) {
 	return value, nil
 }
 
-// Codec encodes values of one type. It is safe for concurrent use.
-type Codec[T any] struct{ plan *plan }
+// Type encodes values of one type by their addresses. It is safe for concurrent use.
+type Type struct{ plan *plan }
 
-// For returns the codec of a type, which is built once.
-func For[T any]() Codec[T] { return Codec[T]{planFor(reflect.TypeFor[T]())} }
+// Of returns the codec of a type, which is built once.
+func Of(t reflect.Type) Type { return Type{planFor(t)} }
 
-// Flat reports whether T holds no pointers, so that its encoding is its memory.
-func (c Codec[T]) Flat() bool { return c.plan.flat }
+// Flat reports whether the type holds no pointers, so that its encoding is its memory.
+func (t Type) Flat() bool { return t.plan.flat }
 
-// Immutable reports whether T holds no pointers but strings, so that assignment is a full copy.
-func (c Codec[T]) Immutable() bool { return c.plan.immutable }
+// Immutable reports whether the type holds no pointers but strings, so that assignment is a full copy.
+func (t Type) Immutable() bool { return t.plan.immutable }
 
-// Append encodes a value, independently of those before it.
-func (c Codec[T]) Append(e *Encoder, value *T) error {
-	c.plan.encode(e, unsafe.Pointer(value))
+// AppendAt encodes a value, independently of those before it.
+func (t Type) AppendAt(e *Encoder, value unsafe.Pointer) error {
+	t.plan.encode(e, value)
 	return e.finish()
 }
+
+// ReadAt decodes the next value into one that is zero.
+func (t Type) ReadAt(d *Decoder, value unsafe.Pointer) error {
+	t.plan.decode(d, value)
+	return d.finish()
+}
+
+// Codec is a Type that the compiler knows.
+type Codec[T any] struct{ Type }
+
+// For returns the codec of T.
+func For[T any]() Codec[T] { return Codec[T]{Of(reflect.TypeFor[T]())} }
+
+// Append encodes a value, independently of those before it.
+func (c Codec[T]) Append(e *Encoder, value *T) error { return c.AppendAt(e, unsafe.Pointer(value)) }
 
 // Read decodes the next value.
 func (c Codec[T]) Read(d *Decoder, value *T) error {
 	var zero T
 	*value = zero
-	c.plan.decode(d, unsafe.Pointer(value))
-	return d.finish()
+	return c.ReadAt(d, unsafe.Pointer(value))
 }
 
 // Copier makes deep copies. It belongs to one goroutine.

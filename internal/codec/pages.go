@@ -7,9 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"unsafe"
-
-	"github.com/gosql/gosql/internal/memory"
 )
 
 const (
@@ -18,28 +17,31 @@ const (
 	pageValues = 4096
 )
 
-// Pager turns runs of values into pages of bytes, and back. It belongs to one goroutine.
-type Pager[T any] struct {
-	codec   Codec[T]
+// Pager turns slices of one element type into pages of bytes, and back. It belongs to one goroutine.
+type Pager struct {
+	element *plan
 	encoder Encoder
 	decoder Decoder
-	values  []T
+	values  reflect.Value
 }
 
-// NewPager returns a pager of T.
-func NewPager[T any]() *Pager[T] { return &Pager[T]{codec: For[T]()} }
+// NewPager returns a pager for slices of an element type.
+func NewPager(element reflect.Type) *Pager {
+	return &Pager{element: planFor(element), values: reflect.New(reflect.SliceOf(element)).Elem()}
+}
 
 // Encode passes on pages that are valid until use returns. Each begins with its number of values.
-func (p *Pager[T]) Encode(values []T, use func(page []byte) error) error {
-	for len(values) > 0 {
+func (p *Pager) Encode(slice reflect.Value, use func(page []byte) error) error {
+	first, size := slice.UnsafePointer(), p.element.typ.Size()
+	for done, all := 0, slice.Len(); done < all; {
 		p.encoder.Bytes = append(p.encoder.Bytes[:0], 0, 0)
-		n, most := 0, min(len(values), pageValues)
-		if size := p.codec.plan.minSize; p.codec.Flat() {
+		n, most := 0, min(all-done, pageValues)
+		if p.element.flat {
 			n = min(most, 1+pageBytes/max(int(size), 1))
-			p.encoder.memory(unsafe.Pointer(&values[0]), size*uintptr(n))
+			p.element.encodeEach(&p.encoder, unsafe.Add(first, uintptr(done)*size), n)
 		}
 		for ; n < most && len(p.encoder.Bytes) < pageBytes; n++ {
-			if err := p.codec.Append(&p.encoder, &values[n]); err != nil {
+			if err := (Type{p.element}).AppendAt(&p.encoder, unsafe.Add(first, uintptr(done+n)*size)); err != nil {
 				return err
 			}
 		}
@@ -47,27 +49,41 @@ func (p *Pager[T]) Encode(values []T, use func(page []byte) error) error {
 		if err := use(p.encoder.Bytes); err != nil {
 			return err
 		}
-		values = values[n:]
+		done += n
 	}
 	return nil
 }
 
 // Decode returns the values of a page, in a slice that the next call reuses. They do not refer to the page.
-func (p *Pager[T]) Decode(page []byte) ([]T, error) {
+func (p *Pager) Decode(page []byte) (slice reflect.Value, err error) {
 	if len(page) < 2 {
-		return nil, ErrDamaged
+		return slice, ErrDamaged
 	}
-	p.values, p.decoder.Rest = memory.Resize(p.values, int(binary.LittleEndian.Uint16(page))), page[2:]
-	if p.codec.Flat() {
-		p.codec.plan.decodeEach(&p.decoder, unsafe.Pointer(unsafe.SliceData(p.values)), len(p.values))
+	n := int(binary.LittleEndian.Uint16(page))
+	p.values.SetLen(0)
+	p.values.Grow(n)
+	p.values.SetLen(n)
+	first, size := p.values.UnsafePointer(), p.element.typ.Size()
+	if p.decoder.Rest = page[2:]; p.element.flat {
+		p.element.decodeEach(&p.decoder, first, n)
 		return p.values, p.decoder.finish()
 	}
-	for i := range p.values {
-		if err := p.codec.Read(&p.decoder, &p.values[i]); err != nil {
-			return nil, err
-		}
+	p.values.Clear()
+	for i := 0; i < n && err == nil; i++ {
+		err = Type{p.element}.ReadAt(&p.decoder, unsafe.Add(first, uintptr(i)*size))
 	}
-	return p.values, nil
+	return p.values, err
+}
+
+// Decoding returns what takes pages and emits their values.
+func (p *Pager) Decoding(emit func(slice reflect.Value) error) func(page []byte) error {
+	return func(page []byte) error {
+		slice, err := p.Decode(page)
+		if err != nil {
+			return err
+		}
+		return emit(slice)
+	}
 }
 
 // WritePage writes any bytes after their length, for ReadPages.

@@ -22,6 +22,12 @@ func For[T any]() Printer[T] { return Printer[T]{printerFor(reflect.TypeFor[T]()
 // Append appends the text of *value.
 func (p Printer[T]) Append(b []byte, value *T) []byte { return p.print(b, unsafe.Pointer(value), 0) }
 
+// Of is For for a type that only reflection knows. Its result takes a value's address.
+func Of(t reflect.Type) func(b []byte, value unsafe.Pointer) []byte {
+	appendText := printerFor(t)
+	return func(b []byte, value unsafe.Pointer) []byte { return appendText(b, value, 0) }
+}
+
 var printers sync.Map // from reflect.Type to printer
 
 func printerFor(t reflect.Type) printer {

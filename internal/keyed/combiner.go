@@ -116,7 +116,7 @@ func (c *Combiner[K, V, C]) writeToTable(entries []Entry[K, V]) error {
 				c.table.extra += heldBytes(size)
 			}
 		}
-		key := c.out.keys.encode(&entries[i].Key, &c.out.scratch)
+		key := c.out.keys.Encode(unsafe.Pointer(&entries[i].Key), &c.out.scratch)
 		hash := uint32(xxh3.HashString(key))
 		switch held, free := c.table.find(key, hash); {
 		case held != nil:

@@ -1,6 +1,11 @@
 package keyed
 
-import "github.com/gosql/gosql/internal/memory"
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/gosql/gosql/internal/memory"
+)
 
 // Grouped is a key's values in two sides.
 type Grouped[K, V, W any] struct {
@@ -11,12 +16,12 @@ type Grouped[K, V, W any] struct {
 
 // Group emits each key of one or two sides with all its values, which must fit in memory.
 func Group[K, V, W any](p Partition, emit func([]Grouped[K, V, W]) error) error {
-	keys, left, right := newKeyCodec[K](), newValueCodec[V](), newValueCodec[W]()
+	keys, left, right := NewKeyCodec(reflect.TypeFor[K]()), newValueCodec[V](), newValueCodec[W]()
 	out := output[Grouped[K, V, W]]{emit: emit}
 	err := indexEach(p, len(p.Sides), func(x *index, _ []Side, _ int) (err error) {
 		for i, chains := range x.table.values {
 			group := out.next()
-			keys.decode(x.table.keys[i], &group.Key)
+			keys.Decode(x.table.keys[i], unsafe.Pointer(&group.Key))
 			var leftSize, rightSize int
 			if group.Left, leftSize, err = left.decodeAll(x, chains[0]); err != nil {
 				return err
@@ -54,7 +59,7 @@ type Rows struct {
 
 // Join matches two sides. The left one streams, and only the right values of one key must fit in memory.
 func Join[K, V, W any](p Partition, rows Rows, emit func([]Match[K, V, W]) error) error {
-	j := &joiner[K, V, W]{rows: rows, keys: newKeyCodec[K](), left: newValueCodec[V](), right: newValueCodec[W]()}
+	j := &joiner[K, V, W]{rows: rows, keys: NewKeyCodec(reflect.TypeFor[K]()), left: newValueCodec[V](), right: newValueCodec[W]()}
 	j.out.emit, p.Sides = emit, []Side{p.Sides[1], p.Sides[0]}
 	if err := indexEach(p, 1, j.joinBucket); err != nil {
 		return err
@@ -64,7 +69,7 @@ func Join[K, V, W any](p Partition, rows Rows, emit func([]Match[K, V, W]) error
 
 type joiner[K, V, W any] struct {
 	rows   Rows
-	keys   keyCodec[K]
+	keys   KeyCodec
 	left   valueCodec[V]
 	right  valueCodec[W]
 	out    output[Match[K, V, W]]
@@ -118,7 +123,7 @@ func (j *joiner[K, V, W]) addEach(x *index, key string, left *[]byte, right chai
 // add decodes a row, whose values then share nothing with any other's. Nil is an absent value.
 func (j *joiner[K, V, W]) add(key string, left, right *[]byte) (err error) {
 	row, size := j.out.next(), len(key)
-	j.keys.decode(key, &row.Key)
+	j.keys.Decode(key, unsafe.Pointer(&row.Key))
 	if row.HasLeft = left != nil; row.HasLeft {
 		size, err = size+len(*left), j.left.decode(*left, &row.Left)
 	}

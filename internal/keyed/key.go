@@ -8,11 +8,11 @@ import (
 	"unsafe"
 )
 
-// keyCodec turns keys into strings of bytes that are equal just when the keys are.
+// KeyCodec turns keys into strings of bytes that are equal just when the keys are.
 // As in Spark, NaN equals NaN, and 0.0 differs from -0.0.
-type keyCodec[K any] struct {
-	isString bool // K is its own encoding
-	isMemory bool // K's memory is its encoding
+type KeyCodec struct {
+	isString bool // a key is its own encoding
+	isMemory bool // a key's memory is its encoding
 	parts    []keyPart
 }
 
@@ -25,18 +25,16 @@ type keyPart struct {
 const otherBytes = reflect.Uint8
 
 // CheckKey refuses a key type that holds pointers, whose equality means nothing across processes.
-func CheckKey[K any]() error {
-	t := reflect.TypeFor[K]()
+func CheckKey(t reflect.Type) error {
 	if bad := walkKey(t, 0, func(keyPart) {}); bad != nil {
 		return fmt.Errorf("%s cannot be a key, as %s is or holds a pointer; use strings, numbers, and structs and arrays of them", t, bad)
 	}
 	return nil
 }
 
-// newKeyCodec takes a type that has passed CheckKey.
-func newKeyCodec[K any]() keyCodec[K] {
-	t := reflect.TypeFor[K]()
-	var c keyCodec[K]
+// NewKeyCodec takes a type that has passed CheckKey.
+func NewKeyCodec(t reflect.Type) KeyCodec {
+	var c KeyCodec
 	walkKey(t, 0, func(part keyPart) {
 		if part.kind != reflect.String && part.kind != reflect.Float32 && part.kind != reflect.Float64 {
 			part.kind = otherBytes
@@ -80,21 +78,21 @@ func walkKey(t reflect.Type, offset uintptr, visit func(keyPart)) (bad reflect.T
 	return nil
 }
 
-// encode returns bytes that are valid while *key and *scratch stay as they are.
-func (c *keyCodec[K]) encode(key *K, scratch *[]byte) string {
+// Encode returns bytes that are valid while the key and *scratch stay as they are.
+func (c *KeyCodec) Encode(key unsafe.Pointer, scratch *[]byte) string {
 	if c.isString {
-		return *(*string)(unsafe.Pointer(key))
+		return *(*string)(key)
 	}
 	return c.encodeParts(key, scratch)
 }
 
-func (c *keyCodec[K]) encodeParts(key *K, scratch *[]byte) string {
+func (c *KeyCodec) encodeParts(key unsafe.Pointer, scratch *[]byte) string {
 	if c.isMemory {
-		return view(memoryOf(key))
+		return unsafe.String((*byte)(key), c.parts[0].size)
 	}
 	b := (*scratch)[:0]
 	for _, part := range c.parts {
-		p := unsafe.Add(unsafe.Pointer(key), part.offset)
+		p := unsafe.Add(key, part.offset)
 		switch {
 		case part.kind == reflect.String:
 			b = append(binary.AppendUvarint(b, uint64(len(*(*string)(p)))), *(*string)(p)...)
@@ -110,18 +108,18 @@ func (c *keyCodec[K]) encodeParts(key *K, scratch *[]byte) string {
 	return view(b)
 }
 
-// decode sets a key whose strings share the memory of encoded.
-func (c *keyCodec[K]) decode(encoded string, key *K) {
+// Decode sets a key whose strings share the memory of encoded.
+func (c *KeyCodec) Decode(encoded string, key unsafe.Pointer) {
 	if c.isString {
-		*(*string)(unsafe.Pointer(key)) = encoded
+		*(*string)(key) = encoded
 		return
 	}
 	c.decodeParts(encoded, key)
 }
 
-func (c *keyCodec[K]) decodeParts(encoded string, key *K) {
+func (c *KeyCodec) decodeParts(encoded string, key unsafe.Pointer) {
 	for _, part := range c.parts {
-		p := unsafe.Add(unsafe.Pointer(key), part.offset)
+		p := unsafe.Add(key, part.offset)
 		if part.kind != reflect.String {
 			encoded = encoded[copy(unsafe.Slice((*byte)(p), part.size), encoded):]
 			continue

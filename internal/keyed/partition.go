@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"math/bits"
+	"reflect"
+	"unsafe"
 
 	"github.com/gosql/gosql/internal/memory"
 )
@@ -138,10 +140,10 @@ func (o *output[T]) flush() error {
 
 // Scan emits the entries of one side as they are.
 func Scan[K, V any](p Partition, emit func([]Entry[K, V]) error) error {
-	keys, values, out := newKeyCodec[K](), newValueCodec[V](), output[Entry[K, V]]{emit: emit}
+	keys, values, out := NewKeyCodec(reflect.TypeFor[K]()), newValueCodec[V](), output[Entry[K, V]]{emit: emit}
 	decode := func(r record) error {
 		entry := out.next()
-		keys.decode(r.key, &entry.Key)
+		keys.Decode(r.key, unsafe.Pointer(&entry.Key))
 		if err := values.decode(r.value, &entry.Value); err != nil {
 			return err
 		}

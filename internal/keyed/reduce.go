@@ -1,6 +1,8 @@
 package keyed
 
 import (
+	"reflect"
+
 	"github.com/zeebo/xxh3"
 
 	"github.com/gosql/gosql/internal/codec"
@@ -9,7 +11,7 @@ import (
 // Reduce emits one entry for each key of one side, with its values merged.
 func Reduce[K, V any](p Partition, merge func(V, V) V, emit func([]Entry[K, V]) error) error {
 	r := &reducer[K, V]{
-		merge: merge, emit: emit, keys: newKeyCodec[K](), values: newValueCodec[V](),
+		merge: merge, emit: emit, keys: NewKeyCodec(reflect.TypeFor[K]()), values: newValueCodec[V](),
 		table: newTable[V](), space: newWorkspace(p.Budget),
 	}
 	defer r.space.Release()
@@ -19,7 +21,7 @@ func Reduce[K, V any](p Partition, merge func(V, V) V, emit func([]Entry[K, V]) 
 type reducer[K, V any] struct {
 	merge  func(V, V) V
 	emit   func([]Entry[K, V]) error
-	keys   keyCodec[K]
+	keys   KeyCodec
 	values valueCodec[V]
 	table  table[V]
 	space  workspace

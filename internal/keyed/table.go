@@ -105,10 +105,10 @@ func (w workspace) fitOrDrop[V any](t *table[V]) {
 }
 
 // entriesOf returns a chunk of a table's entries, in buffer if that has room.
-func entriesOf[K, V any](t *table[V], start int, keys *keyCodec[K], buffer []Entry[K, V]) []Entry[K, V] {
+func entriesOf[K, V any](t *table[V], start int, keys *KeyCodec, buffer []Entry[K, V]) []Entry[K, V] {
 	chunk := memory.Resize(buffer, min(len(t.keys)-start, chunkSize))
 	for i := range chunk {
-		keys.decode(t.keys[start+i], &chunk[i].Key)
+		keys.Decode(t.keys[start+i], unsafe.Pointer(&chunk[i].Key))
 		chunk[i].Value = t.values[start+i]
 	}
 	return chunk

@@ -1,6 +1,9 @@
 package keyed
 
 import (
+	"reflect"
+	"unsafe"
+
 	"github.com/zeebo/xxh3"
 
 	"github.com/gosql/gosql/internal/memory"
@@ -22,7 +25,7 @@ func (f filling) Abort() { f.buckets.Release() }
 type Writer[K, V any] struct {
 	filling
 	layout  Layout[K]
-	keys    keyCodec[K]
+	keys    KeyCodec
 	values  valueCodec[V]
 	scratch []byte
 	sample  *keySample // if not nil, it sees the keys
@@ -32,7 +35,7 @@ type Writer[K, V any] struct {
 func NewWriter[K, V any](layout Layout[K], budget *memory.Budget) *Writer[K, V] {
 	return &Writer[K, V]{
 		buckets: newBuckets(layout.Partitions*layout.BucketsEach, budget),
-		layout:  layout, keys: newKeyCodec[K](), values: newValueCodec[V](),
+		layout:  layout, keys: NewKeyCodec(reflect.TypeFor[K]()), values: newValueCodec[V](),
 	}
 }
 
@@ -40,7 +43,7 @@ func NewWriter[K, V any](layout Layout[K], budget *memory.Budget) *Writer[K, V] 
 func (w *Writer[K, V]) Write(entries []Entry[K, V]) (err error) {
 	for i := range entries {
 		entry := &entries[i]
-		key, value := w.keys.encode(&entry.Key, &w.scratch), memoryOf(&entry.Value)
+		key, value := w.keys.Encode(unsafe.Pointer(&entry.Key), &w.scratch), memoryOf(&entry.Value)
 		if !w.values.flat {
 			if value, err = w.values.encode(&entry.Value); err != nil {
 				return err
@@ -61,31 +64,26 @@ func (w *Writer[K, V]) Write(entries []Entry[K, V]) (err error) {
 	return nil
 }
 
-// Dealer is a map side that deals values out to partitions in turn. Scan reads them with the key struct{}.
-type Dealer[V any] struct {
+// Dealer is a map side that deals strings out to partitions in turn. Scan reads them as keys.
+type Dealer struct {
 	filling
-	values       valueCodec[V]
 	source, next int
 }
 
 // NewDealer returns a dealer with one bucket a partition.
-func NewDealer[V any](partitions int, budget *memory.Budget) *Dealer[V] {
-	return &Dealer[V]{buckets: newBuckets(partitions, budget), values: newValueCodec[V](), source: -1}
+func NewDealer(partitions int, budget *memory.Budget) *Dealer {
+	return &Dealer{buckets: newBuckets(partitions, budget), source: -1}
 }
 
-// Write takes values of a source partition. Each source begins at a bucket of its own.
-func (d *Dealer[V]) Write(source int, values []V) error {
+// Write takes keys of a source partition. Each source begins at a bucket of its own.
+func (d *Dealer) Write(source int, entries []Entry[string, struct{}]) error {
 	count := len(d.buckets.open)
 	if source != d.source {
 		const goldenRatio = 0x9e3779b9 // Its multiples are evenly spread.
 		d.source, d.next = source, int(uint64(uint32(source)*goldenRatio)*uint64(count)>>32)
 	}
-	for i := range values {
-		value, err := d.values.encode(&values[i])
-		if err == nil {
-			err = d.buckets.add(d.next, 0, "", value)
-		}
-		if err != nil {
+	for _, entry := range entries {
+		if err := d.buckets.add(d.next, 0, entry.Key, nil); err != nil {
 			return err
 		}
 		if d.next++; d.next == count {
