@@ -1,9 +1,8 @@
 package keyed
 
 import (
+	"slices"
 	"unsafe"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/gosql/gosql/internal/memory"
 )
@@ -54,8 +53,10 @@ func (c *Combiner[K, V, C]) Write(entries []Entry[K, V]) error {
 		c.bypass -= len(entries)
 		return c.writeToBuckets(entries)
 	}
-	if err := c.writeToTable(entries); err != nil {
-		return err
+	for batch := range slices.Chunk(entries, warmBatch) {
+		if err := c.writeToTable(batch); err != nil {
+			return err
+		}
 	}
 	c.combined += len(entries)
 	if len(c.table.keys) < c.entryLimit() && c.space.fits(c.table.bytes()) {
@@ -104,6 +105,11 @@ func (c *Combiner[K, V, C]) writeToBuckets(entries []Entry[K, V]) error {
 }
 
 func (c *Combiner[K, V, C]) writeToTable(entries []Entry[K, V]) error {
+	var probes [warmBatch]probe
+	for i := range entries {
+		probes[i] = quickProbe(c.out.keys.Encode(unsafe.Pointer(&entries[i].Key), &c.out.scratch))
+	}
+	c.table.warm(probes[:len(entries)])
 	flat := c.values.flat && c.out.values.flat
 	for i := range entries {
 		value := &entries[i].Value
@@ -117,16 +123,15 @@ func (c *Combiner[K, V, C]) writeToTable(entries []Entry[K, V]) error {
 			}
 		}
 		key := c.out.keys.Encode(unsafe.Pointer(&entries[i].Key), &c.out.scratch)
-		hash := uint32(xxh3.HashString(key))
-		switch held, free := c.table.find(key, hash); {
+		switch held, free := c.table.find(key, probes[i]); {
 		case held != nil:
 			*held = c.add(*held, *value)
 		case c.create == nil:
-			c.table.insert(free, c.table.copyKey(key), hash, *(*C)(unsafe.Pointer(value)))
+			c.table.insert(free, c.table.copyKey(key), probes[i], *(*C)(unsafe.Pointer(value)))
 		default:
-			c.table.insert(free, c.table.copyKey(key), hash, c.create(*value))
+			created := c.table.insert(free, c.table.copyKey(key), probes[i], c.create(*value))
 			if !c.out.values.flat { // It may be far larger than the value.
-				encoded, err := c.out.values.encode(&c.table.values[len(c.table.values)-1])
+				encoded, err := c.out.values.encode(created)
 				if err != nil {
 					return err
 				}

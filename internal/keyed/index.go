@@ -58,10 +58,9 @@ func (x *index) fill(sides []Side, bucket int, regardless bool) error {
 	x.links = x.links[:0]
 	for i, side := range sides {
 		add := func(r record) error {
-			chains, free := x.table.find(r.key, r.tag)
+			chains, free := x.table.find(r.key, r.probe())
 			if chains == nil {
-				x.table.insert(free, r.key, r.tag, [2]chain{})
-				chains = &x.table.values[len(x.table.values)-1]
+				chains = x.table.insert(free, r.key, r.probe(), [2]chain{})
 			}
 			x.links = append(x.links, link{r.value, chains[i].last})
 			chains[i] = chain{last: len(x.links) - 1, count: chains[i].count + 1}

@@ -19,8 +19,8 @@ func Group[K, V, W any](p Partition, emit func([]Grouped[K, V, W]) error) error 
 	keys, left, right := NewKeyCodec(reflect.TypeFor[K]()), newValueCodec[V](), newValueCodec[W]()
 	out := output[Grouped[K, V, W]]{emit: emit}
 	err := indexEach(p, len(p.Sides), func(x *index, _ []Side, _ int) (err error) {
-		for i, chains := range x.table.values {
-			group := out.next()
+		for i, entry := range x.table.entries {
+			group, chains := out.next(), entry.value
 			keys.Decode(x.table.keys[i], unsafe.Pointer(&group.Key))
 			var leftSize, rightSize int
 			if group.Left, leftSize, err = left.decodeAll(x, chains[0]); err != nil {
@@ -79,7 +79,7 @@ type joiner[K, V, W any] struct {
 func (j *joiner[K, V, W]) joinBucket(x *index, left []Side, bucket int) error {
 	// The index's second chain only counts the left values that it has met.
 	probe := func(r record) error {
-		chains, _ := x.table.find(r.key, r.tag)
+		chains, _ := x.table.find(r.key, r.probe())
 		if chains == nil {
 			if j.rows.LeftOnly {
 				return j.add(r.key, &r.value, nil)
@@ -97,8 +97,8 @@ func (j *joiner[K, V, W]) joinBucket(x *index, left []Side, bucket int) error {
 	if err := left[0].each(bucket, func(page Page) error { return page.lasting().each(probe) }); err != nil || !j.rows.RightOnly {
 		return err
 	}
-	for i, chains := range x.table.values {
-		if chains[1].count == 0 {
+	for i, entry := range x.table.entries {
+		if chains := entry.value; chains[1].count == 0 {
 			if err := j.addEach(x, x.table.keys[i], nil, chains[0]); err != nil {
 				return err
 			}

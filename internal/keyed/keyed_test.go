@@ -82,3 +82,18 @@ func TestDamagedBlocksAreErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestShortKeysHaveHeadsOfTheirOwn(t *testing.T) {
+	keys := map[head]string{}
+	for length := range 16 {
+		for changed := range length + 1 {
+			key := make([]byte, length+1)
+			key[changed] = 1
+			text := string(key[:length])
+			if other, taken := keys[headOf(text)]; taken || !headOf(text).isWhole() {
+				t.Errorf("%q has the head of %q, or is not whole", text, other)
+			}
+			keys[headOf(text)] = text
+		}
+	}
+}

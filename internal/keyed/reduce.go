@@ -85,12 +85,13 @@ func (r *reducer[K, V]) mergePage(page Page) error {
 		if !r.values.flat {
 			r.table.extra += heldBytes(len(next.value))
 		}
-		if held, free := r.table.find(next.key, next.tag); held != nil {
+		probe := next.probe()
+		if held, free := r.table.find(next.key, probe); held != nil {
 			*held = r.merge(*held, r.value)
 		} else if page.Lasting {
-			r.table.insert(free, next.key, next.tag, r.value)
+			r.table.insert(free, next.key, probe, r.value)
 		} else {
-			r.table.insert(free, r.table.copyKey(next.key), next.tag, r.value)
+			r.table.insert(free, r.table.copyKey(next.key), probe, r.value)
 		}
 	}
 	return nil
@@ -99,7 +100,7 @@ func (r *reducer[K, V]) mergePage(page Page) error {
 // flush empties the table into buckets, by the hash of a seed.
 func (r *reducer[K, V]) flush(to *Buckets, seed uint64) error {
 	for i, key := range r.table.keys {
-		value, err := r.values.encode(&r.table.values[i])
+		value, err := r.values.encode(&r.table.entries[i].value)
 		if hash := xxh3.HashStringSeed(key, seed); err == nil {
 			err = to.add(splitOf(hash), uint32(hash), key, value)
 		}

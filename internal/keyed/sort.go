@@ -119,8 +119,12 @@ func (s *sorter) drain(use func(record) error) error {
 	defer clear(records)
 	shared := records[0].key
 	for i := range records {
-		for !strings.HasPrefix(records[i].key, shared) {
-			shared = shared[:len(shared)-1]
+		if key := records[i].key; !strings.HasPrefix(key, shared) {
+			n := 0
+			for n < len(key) && key[n] == shared[n] {
+				n++
+			}
+			shared = shared[:n]
 		}
 	}
 	s.places = memory.Resize(s.places, len(records))

@@ -183,7 +183,17 @@ func (s *Scheduler) release(state *stageState) {
 	s.releaseIfDoomed(state)
 }
 
+func (s *Scheduler) discardForgotten(state *stageState) {
+	if state.readers == 0 {
+		for _, value := range state.forgotten {
+			s.discard(value)
+		}
+		state.forgotten = nil
+	}
+}
+
 func (s *Scheduler) releaseIfDoomed(state *stageState) {
+	s.discardForgotten(state)
 	if state.doomed && !state.wanted() && state.readers == 0 {
 		state.doomed = false
 		s.forget(state, func(*result) bool { return true })
@@ -202,8 +212,9 @@ func (s *Scheduler) forget(state *stageState, matches func(*result) bool) {
 		r.lost = true
 		state.covered -= len(r.places)
 		state.pending.add(r.places...)
-		s.discard(r.value)
+		state.forgotten = append(state.forgotten, r.value)
 	}
+	s.discardForgotten(state)
 	if state.results = kept; len(kept) == 0 {
 		delete(s.holding, state)
 	}

@@ -20,6 +20,7 @@ type simulation struct {
 	stages    map[int64]*Stage
 	executors []string // those alive
 	added     int
+	applied   sync.Map // of fakeUpdate
 
 	mu      sync.Mutex // Jobs launch and release from their own goroutines.
 	tasks   []*fakeTask
@@ -35,6 +36,7 @@ type fakeResult struct {
 	sim        *simulation
 	executor   string
 	partitions []int
+	inputs     []Input
 	released   bool
 }
 
@@ -45,6 +47,18 @@ func (r *fakeResult) Release() {
 		r.sim.t.Error("a result is released twice")
 	}
 	r.released = true
+}
+
+type fakeUpdate struct {
+	sim       *simulation
+	stage     int64
+	partition int
+}
+
+func (u fakeUpdate) Apply() {
+	if _, again := u.sim.applied.LoadOrStore(u, nil); again {
+		u.sim.t.Errorf("partition %d of stage %d counts twice", u.partition, u.stage)
+	}
 }
 
 type noWork struct{}
@@ -83,6 +97,11 @@ func (sim *simulation) checkWhole(stage *Stage, results []any) {
 		all, firsts = append(all, r.partitions...), append(firsts, r.partitions[0])
 		if r.released || !slices.IsSorted(r.partitions) {
 			sim.t.Errorf("stage %d has the result %v, released: %v", stage.ID(), r.partitions, r.released)
+		}
+		for i, parent := range stage.Parents {
+			if parent.Unrepeatable && !slices.Equal(r.inputs[i].Outputs, results[0].(*fakeResult).inputs[i].Outputs) {
+				sim.t.Errorf("stage %d has results from two runs of stage %d", stage.ID(), parent.ID())
+			}
 		}
 	}
 	if slices.Sort(all); !slices.Equal(all, stage.Partitions) || !slices.IsSorted(firsts) {
@@ -124,7 +143,10 @@ func (sim *simulation) step(i int, fail error) {
 		task.Done(nil, fail)
 		return
 	}
-	result := &fakeResult{sim: sim, executor: task.Executor, partitions: task.claimed}
+	result := &fakeResult{sim: sim, executor: task.Executor, partitions: task.claimed, inputs: task.Inputs}
+	for _, partition := range task.claimed {
+		task.Updates = append(task.Updates, Counted{partition, fakeUpdate{sim, task.Stage, partition}})
+	}
 	sim.outputs = append(sim.outputs, result)
 	task.Done(result, nil)
 }
@@ -209,8 +231,9 @@ func TestAnyOrderOfFailures(t *testing.T) {
 				parents := slices.DeleteFunc(slices.Clone(shuffles), func(*Stage) bool { return sim.random.IntN(2) == 0 })
 				return sim.newStage(sim.random.IntN(9), outputs, func(p int) []string { return []string{fmt.Sprint("host", p%5)} }, parents...)
 			}
-			for range 5 {
+			for i := range 5 {
 				shuffles = append(shuffles, randomStage(1))
+				shuffles[i].Unrepeatable = sim.random.IntN(3) == 0
 			}
 			var jobs []*fakeJob
 			for range 5 {
@@ -227,6 +250,11 @@ func TestAnyOrderOfFailures(t *testing.T) {
 				case j.err == nil:
 					outcomes["succeeded"]++
 					sim.checkWhole(j.stage, j.results)
+					for _, partition := range j.stage.Partitions {
+						if _, ok := sim.applied.Load(fakeUpdate{sim, j.stage.ID(), partition}); !ok {
+							t.Errorf("partition %d does not count", partition)
+						}
+					}
 					for _, result := range j.results {
 						Discard(result)
 					}

@@ -45,10 +45,11 @@ type stageState struct {
 	losses      int // times that the output was complete and then was not
 	inputLosses int // those of unrepeatable parents, when the tasks of the results began
 
-	jobs     []*job
-	children []*stageState // the active stages that read this one
-	readers  int           // running tasks of other stages that read this one
-	doomed   bool          // to be released once unused
+	jobs      []*job
+	children  []*stageState // the active stages that read this one
+	readers   int           // running tasks of other stages that read this one
+	forgotten []any         // results that only those still read
+	doomed    bool          // to be released once unused
 
 	// While active, that is, wanted and not complete:
 	stage         *Stage
