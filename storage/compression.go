@@ -32,7 +32,9 @@ func decompressorFor(file string) (decompressor, error) {
 			}
 			return decoder.IOReadCloser(), nil
 		}, nil
-	case ".snappy", ".sz", ".lz4", ".lzo", ".lzo_deflate", ".xz", ".lzma", ".lz", ".br", ".z", ".zip", ".7z", ".rar", ".tgz":
+	case ".snappy", ".sz", ".lz4":
+		return readHadoopBlocks(suffix == ".lz4"), nil
+	case ".lzo", ".lzo_deflate", ".xz", ".lzma", ".lz", ".br", ".z", ".zip", ".7z", ".rar", ".tgz":
 		return nil, sqlerr.Unsupported("text compressed as %s, as in %s", suffix, file)
 	}
 	return nil, nil

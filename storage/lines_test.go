@@ -127,7 +127,7 @@ func TestCompressedText(t *testing.T) {
 }
 
 func TestUnreadableTextIsRefusedByName(t *testing.T) {
-	for name, want := range map[string]string{"f.snappy": "compressed as .snappy", "f.zip": "compressed as .zip", "f.txt": "UTF-16", "f.gz": "gzip"} {
+	for name, want := range map[string]string{"f.snappy": "damaged", "f.xz": "compressed as .xz", "f.zip": "compressed as .zip", "f.txt": "UTF-16", "f.gz": "gzip"} {
 		if _, err := readSplits(t, name, "\xff\xfea\x00b\x00c\x00d\x00\n\x00", 1); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", name, err)
 		}

@@ -2,7 +2,6 @@ package csv_test
 
 import (
 	"bytes"
-	"compress/gzip"
 	standard "encoding/csv"
 	"fmt"
 	"math/rand/v2"
@@ -29,7 +28,7 @@ func TestRoundTrip(t *testing.T) {
 			"ignoreLeadingWhiteSpace", "false", "ignoreTrailingWhiteSpace", "false",
 			"sep", formattest.Pick(r, ",", ",", ";", "\t", "||", " ", ":", "¦"), "escape", formattest.Pick(r, "\\", "\""), "quote", formattest.Pick(r, "\"", "\"", "'"),
 			"header", formattest.Pick(r, "true", "false"), "quoteAll", formattest.Pick(r, "false", "false", "true"), "skipRows", "0",
-			"compression", formattest.Pick(r, "none", "none", "none", "gzip", "zstd", "deflate"), "lineSep", formattest.Pick(r, "\n", "\r\n"),
+			"compression", formattest.Pick(r, "none", "none", "none", "gzip", "zstd", "deflate", "snappy", "lz4"), "lineSep", formattest.Pick(r, "\n", "\r\n"),
 		}
 		if r.IntN(2) == 0 {
 			options = append(options, "multiLine", "true")
@@ -93,16 +92,14 @@ func TestErrorsCountLinesAcrossSplits(t *testing.T) {
 }
 
 func TestACompressedFileThatIsCutShortIsAnError(t *testing.T) {
-	var file bytes.Buffer
-	compressor := gzip.NewWriter(&file)
-	for i := range 1000 {
-		fmt.Fprintln(compressor, i)
-	}
-	compressor.Close()
-	for _, size := range []int{1, 12, file.Len() / 2, file.Len() - 8, file.Len() - 1} {
-		path := formattest.Save(t, "cut.csv.gz", file.Bytes()[:size])
-		_, _, err := formattest.Read(t, csv.Format, path, nil, nil)
-		formattest.WantError(t, err, path)
+	schema := types.Schema{{Name: "s", Type: types.String}}
+	for _, compression := range []string{"gzip", "zstd", "deflate", "snappy", "lz4"} {
+		file, suffix := formattest.Encode(t, csv.Format, schema, vector.BatchOf(vector.OfStrings("some", "rows", "of text")), formattest.Options{"compression", compression})
+		for size := 1; size < len(file); size++ {
+			path := formattest.Save(t, "cut"+suffix, file[:size])
+			_, _, err := formattest.Read(t, csv.Format, path, schema, nil)
+			formattest.WantError(t, err, path)
+		}
 	}
 }
 

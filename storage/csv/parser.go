@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/gosql/gosql/internal/datetime"
 	"github.com/gosql/gosql/internal/memory"
@@ -141,7 +142,12 @@ func (p *parser) parse(out *vector.Vector, i int, text []byte) bool {
 
 // parseUnusual reads the options' words for special floats, and decimals with separators.
 func (p *parser) parseUnusual(out *vector.Vector, i int, text []byte) bool {
-	if value, ok := p.specialFloat(text); ok && out.Type.Kind == types.KindDouble {
+	value, ok := p.specialFloat(text)
+	if !ok && out.Type.IsFloating() { // Python and DuckDB write nan and inf.
+		value, _ = strconv.ParseFloat(string(text), 64)
+		ok = math.IsNaN(value) || math.IsInf(value, 0)
+	}
+	if ok && out.Type.Kind == types.KindDouble {
 		out.Values[float64]()[i] = value
 		return true
 	} else if ok && out.Type.Kind == types.KindFloat {

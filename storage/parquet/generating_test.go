@@ -69,6 +69,7 @@ var leafKinds = []leafKind{
 	}},
 	{"date", pq.Types.Int32, schema.DateLogicalType{}, -1, func(n int64) (any, any) { return int32(n % 1e6), n % 1e6 }},
 	{"timestamp", pq.Types.Int64, schema.NewTimestampLogicalType(true, schema.TimeUnitMicros), -1, func(n int64) (any, any) { return n, n }},
+	{"timestamp", pq.Types.Int64, schema.NewTimestampLogicalType(true, schema.TimeUnitNanos), -1, func(n int64) (any, any) { return n%1e14*1000 + 999, n % 1e14 }},
 	{"timestamp_ntz", pq.Types.Int64, schema.NewTimestampLogicalType(false, schema.TimeUnitMillis), -1, func(n int64) (any, any) { return n % 1e14, n % 1e14 * 1000 }},
 	{"timestamp", pq.Types.Int96, nil, -1, func(n int64) (any, any) { return int96(n % 2e17), n % 2e17 }},
 	{"string", pq.Types.ByteArray, schema.StringLogicalType{}, -1, func(n int64) (any, any) { return pq.ByteArray(randomText(n)), randomText(n) }},

@@ -31,6 +31,9 @@ func mergeFields(known, more []types.Field) (merged []types.Field, err error) {
 		switch {
 		case i < 0:
 			merged = append(merged, field)
+		case field.Type.Kind == types.KindNull:
+		case known[i].Type.Kind == types.KindNull:
+			merged[i].Type = field.Type
 		case field.Type.IsNested() && field.Type.Kind == known[i].Type.Kind:
 			if merged[i].Type.Fields, err = mergeFields(known[i].Type.Fields, field.Type.Fields); err != nil {
 				return nil, err

@@ -116,10 +116,8 @@ func TestRefusedTypes(t *testing.T) {
 		length          int
 		condition, word string
 	}{
-		{pq.Types.Int64, schema.NewTimestampLogicalType(false, schema.TimeUnitNanos), -1, "PARQUET_TYPE_ILLEGAL", "INT64 (TIMESTAMP(NANOS,false))"},
 		{pq.Types.Int32, schema.NewTimeLogicalType(false, schema.TimeUnitMillis), -1, "PARQUET_TYPE_ILLEGAL", "INT32 (TIME(MILLIS,false))"},
 		{pq.Types.Int64, schema.NewTimeLogicalType(false, schema.TimeUnitMicros), -1, "UNSUPPORTED_TIME_TYPE", "TIME"},
-		{pq.Types.FixedLenByteArray, schema.UUIDLogicalType{}, 16, "PARQUET_TYPE_ILLEGAL", "UUID"},
 		{pq.Types.FixedLenByteArray, schema.IntervalLogicalType{}, 12, "PARQUET_TYPE_NOT_SUPPORTED", "INTERVAL"},
 		{pq.Types.ByteArray, schema.NewDecimalLogicalType(50, 0), -1, "DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION", "50"},
 	} {
@@ -175,7 +173,7 @@ func TestRefusedInputs(t *testing.T) {
 	paths := []string{f.write(t)}
 	_, err := openPaths(t.Context(), paths, map[string]string{"MERGESCHEMA": "False", "compression": "gzip"})
 	must(t, err)
-	for name, value := range map[string]string{"ignoreCorruptFiles": "true", "unheard": "of", "int96RebaseMode": "LEGACY"} {
+	for name, value := range map[string]string{"ignoreCorruptFiles": "true", "parquet.encryption.footer.key": "k", "int96RebaseMode": "LEGACY"} {
 		_, err = openPaths(t.Context(), paths, map[string]string{name: value})
 		wantError(t, err, "UNSUPPORTED_FEATURE", name)
 	}

@@ -22,7 +22,7 @@ func TestRoundTrip(t *testing.T) {
 		rows.Columns[0].Valid = nil // NULL is written as an empty line.
 		formattest.WithSplitBytes(t, int64(1+rows.Len*(1+r.IntN(5))))
 		formattest.CheckRoundTrip(t, text.Format, schema, rows, formattest.Options{
-			"compression", formattest.Pick(r, "none", "none", "gzip", "zstd", "deflate"), "lineSep", formattest.Pick(r, "\n", "\r\n", "\r"),
+			"compression", formattest.Pick(r, "none", "none", "gzip", "zstd", "deflate", "snappy", "lz4"), "lineSep", formattest.Pick(r, "\n", "\r\n", "\r"),
 		})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/gosql/gosql/internal/vector"
+	"github.com/gosql/gosql/storage"
 	"github.com/gosql/gosql/storage/format"
 )
 
@@ -16,7 +17,7 @@ type Output struct{ Compression, LineEnd string }
 
 // OutputOf reads the options compression and lineSep.
 func OutputOf(options *format.Options) Output {
-	choices := []string{"none", "uncompressed", "gzip", "zstd", "deflate"}
+	choices := []string{"none", "uncompressed", "gzip", "zstd", "deflate", "snappy", "lz4"}
 	return Output{
 		Compression: options.Choice("compression", options.Choice("codec", "none", choices...), choices...),
 		LineEnd:     options.Text("lineSep", "\n"),
@@ -25,7 +26,7 @@ func OutputOf(options *format.Options) Output {
 
 // Suffix adds that of the compression to a format's.
 func (o Output) Suffix(plain string) string {
-	return plain + map[string]string{"gzip": ".gz", "zstd": ".zst", "deflate": ".deflate"}[o.Compression]
+	return plain + map[string]string{"gzip": ".gz", "zstd": ".zst", "deflate": ".deflate", "snappy": ".snappy", "lz4": ".lz4"}[o.Compression]
 }
 
 // NewWriter returns a writer of lines.
@@ -36,6 +37,8 @@ func (o Output) NewWriter(file io.Writer, layout Layout) (_ format.Writer, err e
 		w.compressor = gzip.NewWriter(file)
 	case "deflate":
 		w.compressor = zlib.NewWriter(file)
+	case "snappy", "lz4":
+		w.compressor = &storage.HadoopWriter{File: file, IsLZ4: o.Compression == "lz4"}
 	case "zstd":
 		w.compressor, err = zstd.NewWriter(file, zstd.WithEncoderConcurrency(1))
 	}

@@ -4,7 +4,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"uuid"
 
+	"github.com/gosql/gosql/internal/datetime"
 	"github.com/gosql/gosql/internal/decimal"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
@@ -39,7 +41,7 @@ func layoutOf(node *footer.Node) vector.Layout {
 // isVerbatim reports whether a leaf's plain values are already those of a vector.
 func isVerbatim(node *footer.Node) bool {
 	leaf := node.Leaf
-	return leaf.Physical != footer.FixedBytes && leaf.Width == layoutOf(node).Width() && !leaf.Millis && !leaf.LegacyCalendar
+	return leaf.Physical != footer.FixedBytes && leaf.Width == layoutOf(node).Width() && !leaf.Millis && !leaf.Nanos && !leaf.LegacyCalendar
 }
 
 // addPlain appends values of a fixed width, from the plain encoding.
@@ -73,6 +75,9 @@ func (v *values) addPlain(plain []byte) error {
 		if err := convertMillis(encoding.As[int64](dst)); err != nil {
 			return err
 		}
+	}
+	if leaf.Nanos {
+		convertNanos(encoding.As[int64](dst))
 	}
 	switch {
 	case !leaf.LegacyCalendar:
@@ -109,6 +114,12 @@ func convertMillis(times []int64) error {
 	return nil
 }
 
+func convertNanos(times []int64) {
+	for i, t := range times {
+		times[i] = datetime.FloorDiv(t, 1000)
+	}
+}
+
 func refuseBefore[T int32 | int64](times []T, first T) error {
 	for _, t := range times {
 		if t < first {
@@ -123,6 +134,12 @@ func (v *values) convertArrays(dst, plain []byte) (err error) {
 	width := v.node.Leaf.Width
 	n, done := len(plain)/width, 0
 	switch {
+	case v.node.Leaf.UUID:
+		views := encoding.As[vector.View](dst)
+		for i := 0; i < n && err == nil; i++ {
+			views[i], err = v.heap.Copy([]byte(uuid.UUID(plain[i*width:]).String()))
+		}
+		return err
 	case v.layout == vector.Views:
 		views := encoding.As[vector.View](dst)
 		for i := 0; i < n && err == nil; i++ {
@@ -177,7 +194,7 @@ func Bound(dst *vector.Vector, i int, node *footer.Node, bound []byte) bool {
 	v := values{node: node, layout: layoutOf(node)}
 	var err error
 	switch leaf := node.Leaf; {
-	case bound == nil:
+	case bound == nil, leaf.UUID:
 		return false
 	case v.layout == vector.Views:
 		dst.SetBytes(i, bound)

@@ -32,7 +32,7 @@ func (r *Reader) assemble(n int, inList uint8) (*vector.Vector, error) {
 		return nil, errShape
 	}
 	if r.node.Leaf != nil {
-		return r.guide.finishFlat(n, r.valid), nil
+		return r.widened(r.guide.finishFlat(n, r.valid), nil)
 	}
 	r.out = vector.Vector{Type: r.typ, Len: n, Layout: vector.LayoutOf(r.typ), Children: r.out.Children[:0]}
 	if r.hasNulls {

@@ -50,6 +50,9 @@ type Reader struct {
 	hasNulls     bool
 	spans        []vector.Span
 	out, missing vector.Vector
+
+	widens       bool // The file has a narrower type.
+	narrow, wide vector.Vector
 }
 
 // NewReader returns a reader of vectors of the given type.
@@ -70,12 +73,13 @@ func NewReader(t types.Type) *Reader {
 func (r *Reader) Bind(node *footer.Node) (err error) {
 	r.node, r.ownNode, r.guide, r.hasNulls = node, nil, nil, false
 	switch {
-	case node == nil, r.typ.Kind == types.KindNull:
+	case node == nil, node.Leaf != nil && node.Leaf.Void:
 		r.node = nil
 		return nil
 	case node.Refusal != nil:
 		return node.Refusal
-	case node.Type.Kind != r.typ.Kind || !r.typ.IsNested() && !node.Type.Equal(r.typ):
+	}
+	if r.widens = node.Type.Kind != r.typ.Kind || !r.typ.IsNested() && !node.Type.Equal(r.typ); r.widens && !canWiden(node.Type, r.typ) {
 		return &MismatchError{Want: r.typ, Got: node.Type}
 	}
 	for i, child := range r.children {
@@ -123,7 +127,7 @@ func (r *Reader) Read(w Window) (*vector.Vector, error) {
 		r.out = vector.Vector{}
 		return r.out.SetConstant(&r.missing, w.wanted()), nil
 	case r.node.Leaf != nil:
-		return r.own.readFlat(w)
+		return r.widened(r.own.readFlat(w))
 	}
 	if err := r.readLeaves(w); err != nil {
 		return nil, err

@@ -55,6 +55,8 @@ const (
 	noteSigned
 	noteUnsigned
 	noteInterval
+	noteUUID
+	noteVoid
 	noteFuture // newer than Arrow's reader
 	noteOther  // one that Spark refuses
 )
@@ -73,7 +75,7 @@ func (a annotation) String() string {
 	case noteOther:
 		return a.name
 	}
-	return [...]string{noteString: "STRING", noteBSON: "BSON", noteList: "LIST", noteMap: "MAP", noteDate: "DATE", noteInterval: "INTERVAL", noteFuture: ""}[a.kind]
+	return [...]string{noteString: "STRING", noteBSON: "BSON", noteList: "LIST", noteMap: "MAP", noteDate: "DATE", noteInterval: "INTERVAL", noteUUID: "UUID", noteVoid: "UNKNOWN", noteFuture: ""}[a.kind]
 }
 
 // parseElements builds the tree that the footer lists depth first.
@@ -126,7 +128,9 @@ func parseElements(meta *metadata.FileMetaData) (root *element, leaves []*elemen
 func annotationOf(meta *metadata.FileMetaData, i int) annotation {
 	raw := meta.FileMetaData.Schema[i]
 	switch l := raw.LogicalType; {
-	case l == nil, l.IsSetUNKNOWN():
+	case l == nil:
+	case l.IsSetUNKNOWN():
+		return annotation{kind: noteVoid}
 	case l.IsSetSTRING(), l.IsSetENUM(), l.IsSetJSON():
 		return annotation{kind: noteString}
 	case l.IsSetBSON():
@@ -148,7 +152,7 @@ func annotationOf(meta *metadata.FileMetaData, i int) annotation {
 	case l.IsSetINTEGER():
 		return annotation{kind: noteUnsigned, bits: int(l.INTEGER.BitWidth)}
 	case l.IsSetUUID():
-		return annotation{kind: noteOther, name: "UUID"}
+		return annotation{kind: noteUUID}
 	case l.IsSetFLOAT16():
 		return annotation{kind: noteOther, name: "FLOAT16"}
 	case !raw.IsSetConvertedType():
@@ -163,6 +167,7 @@ func annotationOf(meta *metadata.FileMetaData, i int) annotation {
 const (
 	millis = "MILLIS"
 	micros = "MICROS"
+	nanos  = "NANOS"
 )
 
 func unitName(unit interface {
@@ -174,7 +179,7 @@ func unitName(unit interface {
 	} else if unit.IsSetMICROS() {
 		return micros
 	}
-	return "NANOS"
+	return nanos
 }
 
 func convertedAnnotation(c schema.ConvertedType, precision, scale int) annotation {

@@ -31,7 +31,9 @@ type Leaf struct {
 	Width    int // of a decoded value in bytes, or 0 for ByteArray
 
 	Unsigned       bool
-	Millis         bool // A timestamp counts milliseconds.
+	Millis, Nanos  bool // A timestamp counts these.
+	UUID           bool // It is read as text.
+	Void           bool // Every value is NULL, of no type.
 	LegacyCalendar bool // Old days are counted in the Julian calendar.
 }
 
@@ -40,6 +42,10 @@ func (w writer) mapLeaf(e *element) (types.Type, *Leaf, error) {
 	leaf := &Leaf{
 		Chunk: e.chunk, Physical: e.physical, Width: [...]int{1, 4, 8, 12, 4, 8, 0, e.length}[e.physical],
 		Unsigned: e.annotation.kind == noteUnsigned, Millis: e.physical == Int64 && e.annotation.unit == millis,
+		Nanos: e.physical == Int64 && e.annotation.unit == nanos, Void: e.annotation.kind == noteVoid,
+	}
+	if leaf.UUID = e.annotation.kind == noteUUID && e.physical == FixedBytes && e.length == 16; leaf.UUID {
+		return types.String, leaf, nil
 	}
 	if e.physical == Int96 {
 		leaf.LegacyCalendar = w.legacyInt96
@@ -50,7 +56,7 @@ func (w writer) mapLeaf(e *element) (types.Type, *Leaf, error) {
 }
 
 func leafType(physical Physical, a annotation) (types.Type, error) {
-	bare := a.kind == noteNone || a.kind == noteFuture
+	bare := a.kind == noteNone || a.kind == noteFuture || a.kind == noteVoid
 	switch {
 	case bare, a.kind == noteBSON && physical == ByteArray:
 		return [...]types.Type{types.Boolean, types.Int, types.Long, types.Timestamp, types.Float, types.Double, types.Binary, types.Binary}[physical], nil
@@ -68,7 +74,7 @@ func leafType(physical Physical, a annotation) (types.Type, error) {
 			size++
 		}
 		return [...]types.Type{types.Byte, types.Short, types.Int, types.Long}[size], nil
-	case a.kind == noteTimestamp && physical == Int64 && (a.unit == millis || a.unit == micros):
+	case a.kind == noteTimestamp && physical == Int64:
 		if a.utc {
 			return types.Timestamp, nil
 		}

@@ -24,6 +24,14 @@ type Node struct {
 	Leaf     *Leaf // nil for a nested type
 }
 
+// shownType is Type, but for a leaf that only borrows one to store NULLs in.
+func (n *Node) shownType() types.Type {
+	if n.Leaf != nil && n.Leaf.Void {
+		return types.Null
+	}
+	return n.Type
+}
+
 // Find returns the node whose name matches but for case, or nil.
 func Find(nodes []*Node, name string) (found *Node, err error) {
 	for _, node := range nodes {
@@ -47,7 +55,7 @@ func Schema(nodes []*Node) (types.Schema, error) {
 		} else if seen[name] {
 			return nil, errDuplicate(name)
 		}
-		fields[i], seen[name] = types.Field{Name: node.Name, Type: node.Type}, true
+		fields[i], seen[name] = types.Field{Name: node.Name, Type: node.shownType()}, true
 	}
 	return fields, nil
 }
@@ -83,7 +91,7 @@ func (w writer) mapField(e *element, name string, parent *sparkType) (*Node, err
 	if err != nil {
 		return nil, err
 	}
-	return &Node{Name: name, Type: types.Array(item.Type), Definition: e.definition - 1, Repetition: e.repetition - 1, Children: []*Node{item}}, nil
+	return &Node{Name: name, Type: types.Array(item.shownType()), Definition: e.definition - 1, Repetition: e.repetition - 1, Children: []*Node{item}}, nil
 }
 
 // mapValue maps one value of e, even if e is repeated.
@@ -139,7 +147,7 @@ func (w writer) mapList(node *Node, e *element, hint *sparkType) (err error) {
 		item, err = w.mapField(repeated.children[0], "element", hint)
 	}
 	if err == nil {
-		node.Type, node.Children = types.Array(item.Type), []*Node{item}
+		node.Type, node.Children = types.Array(item.shownType()), []*Node{item}
 	}
 	return err
 }
@@ -157,7 +165,7 @@ func (w writer) mapMap(node *Node, e *element, hint *sparkType) error {
 	if err != nil {
 		return err
 	}
-	node.Type = types.Map(key.Type, value.Type)
+	node.Type = types.Map(key.shownType(), value.shownType())
 	node.Children = []*Node{{
 		Name: "entry", Type: node.Type.Element(), Definition: pair.definition, Repetition: pair.repetition, Children: []*Node{key, value},
 	}}
