@@ -4,6 +4,7 @@ package cell
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
 	"unsafe"
 
@@ -111,7 +112,8 @@ func (c *Codec) Date(text []byte) (int32, bool) {
 	if days, ok := isoDate(text); ok {
 		return days, true
 	}
-	return datetime.ParseDate(Trim(text))
+	days, ok := datetime.ParseDate(Trim(text))
+	return days, ok && !isSerial(text)
 }
 
 // Timestamp reads a timestamp of either kind by the codec's pattern or, if it has none, as a cast does.
@@ -125,12 +127,20 @@ func (c *Codec) Timestamp(text []byte, kind types.Kind) (int64, bool) {
 	}
 	wall, zone, ok := datetime.ParseTimestamp(Trim(text))
 	switch {
-	case !ok || kind == types.KindTimestampNTZ:
-		return wall, ok && zone == nil
+	case !ok || isSerial(text):
+		return 0, false
+	case kind == types.KindTimestampNTZ:
+		return wall, zone == nil
 	case zone == nil:
 		zone = &c.zone
 	}
 	return zone.Instant(wall), true
+}
+
+// isSerial reports whether text is a spreadsheet's count of days, which a cast would take for a year.
+func isSerial(text []byte) bool {
+	text = Trim(text)
+	return len(text) > len("2026") && !slices.ContainsFunc(text, func(c byte) bool { return c-'0' > 9 })
 }
 
 // isoDate reads exactly yyyy-MM-dd, at a fraction of a cast's cost.
