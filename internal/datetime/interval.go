@@ -42,6 +42,9 @@ func AppendInterval(dst []byte, value int64, t types.Type) []byte {
 
 // AppendHiveInterval writes an interval as spark-sql does: 1-2, or 1 02:03:00.000000000.
 func AppendHiveInterval(dst []byte, value int64, t types.Type) []byte {
+	if t.To != types.Second { // A cast from a decimal may have left a fraction of the last unit.
+		value -= value % UnitLength(t.To)
+	}
 	if t.Kind == types.KindYearMonth {
 		dst, _ = appendFields(dst, value, types.Year, types.Month)
 		return dst

@@ -57,6 +57,9 @@ func ParseInterval(text string) (int64, types.Type, error) {
 	}
 	t := types.Interval(sum.from, sum.to)
 	value, err := intervalOf(sum.micros.Add(&sum.micros, &sum.days).Add(&sum.micros, &sum.months), t, text)
+	if err != nil && t.Kind == types.KindDayTime && t.From != t.To {
+		err = sqlerr.New("INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION", "The parts of the interval '%s' add up to more than one can hold.", text)
+	}
 	return value, t, err
 }
 

@@ -23,7 +23,7 @@ func (r Rounding) awayFromZero(negative, odd bool, againstHalf int) bool {
 	return r == HalfUp && againstHalf >= 0 || r == HalfEven && (againstHalf > 0 || againstHalf == 0 && odd) || r == Floor && negative || r == Ceiling && !negative
 }
 
-// Each function below tries 128 bits and falls back on big integers. It reports
+// Each function below tries 128 or 256 bits, and falls back on big integers. It reports
 // false if the result takes more than 127 bits; the caller checks the precision.
 
 // Shift returns a * 10^digits. A negative count rounds.
@@ -36,27 +36,32 @@ func Shift(a Int128, digits int, r Rounding) (Int128, bool) {
 
 // Div returns a * 10^digits / b, for b other than 0.
 func Div(a, b Int128, digits int, r Rounding) (Int128, bool) {
-	if -maxDigits <= digits && digits <= maxDigits {
-		dividend, dividendFits := a.MulChecked(powers[max(digits, 0)])
-		divisor, divisorFits := b.MulChecked(powers[max(-digits, 0)])
-		if x, y := dividend.Abs(), divisor.Abs(); dividendFits && divisorFits && y.Hi == 0 {
-			negative := a.Hi^b.Hi < 0
-			hi, rest := bits.Div64(0, uint64(x.Hi), y.Lo)
-			lo, rest := bits.Div64(rest, x.Lo, y.Lo)
-			quotient := Int128{Lo: lo, Hi: int64(hi)}
-			if rest != 0 && r.awayFromZero(negative, lo&1 != 0, cmp.Compare(rest, y.Lo-rest)) {
-				quotient = quotient.Add(FromInt64(1))
-			}
-			return quotient.negatedIf(negative), true
+	negative := a.Hi^b.Hi < 0
+	x, y := a.Abs(), b.Abs()
+	if -maxDigits <= digits && digits < 0 {
+		if scaled, fits := y.MulChecked(powers[-digits]); fits {
+			y, digits = scaled, 0
 		}
+	}
+	if 0 <= digits && digits <= maxDigits {
+		if hi, lo := bits.Mul64(x.Lo, powers[digits].Lo); x.Hi|y.Hi|powers[digits].Hi == 0 && hi < y.Lo>>1 {
+			quotient, rest := bits.Div64(hi, lo, y.Lo)
+			if rest != 0 && r.awayFromZero(negative, quotient&1 != 0, cmp.Compare(rest, y.Lo-rest)) {
+				quotient++
+			}
+			return Int128{Lo: quotient}.negatedIf(negative), true
+		}
+		return product(x, powers[digits]).divide(y, negative, r)
 	}
 	return divBig(a.Big(), b.Big(), digits, r)
 }
 
 // Mul returns a * b * 10^digits, for digits of at most 0.
 func Mul(a, b Int128, digits int) (Int128, bool) {
-	if product, ok := a.MulChecked(b); ok {
-		return Shift(product, digits, HalfUp)
+	if digits == 0 {
+		return a.MulChecked(b)
+	} else if digits >= -maxDigits {
+		return product(a.Abs(), b.Abs()).divide(powers[-digits], a.Hi^b.Hi < 0, HalfUp)
 	}
 	return divBig(new(big.Int).Mul(a.Big(), b.Big()), big.NewInt(1), digits, HalfUp)
 }
@@ -75,10 +80,12 @@ func Add(a Int128, aScale int, b Int128, bScale, scale int) (Int128, bool) {
 
 // Rem returns the remainder of a / b, with the sign of a, at the greater of their scales.
 func Rem(a Int128, aScale int, b Int128, bScale int) (Int128, bool) {
-	if x, xFits := a.Int64(); xFits && aScale == bScale {
-		if y, yFits := b.Int64(); yFits {
-			return FromInt64(x % y), true
-		}
+	x, xFits := a.MulChecked(powers[max(bScale-aScale, 0)])
+	y, yFits := b.MulChecked(powers[max(aScale-bScale, 0)])
+	if xFits && yFits {
+		quotient, _ := Div(x, y, 0, Down)
+		taken, _ := quotient.MulChecked(y)
+		return x.Add(taken.Neg()), true
 	}
 	dividend := shiftBig(a.Big(), max(bScale-aScale, 0))
 	return FromBig(dividend.Rem(dividend, shiftBig(b.Big(), max(aScale-bScale, 0))))

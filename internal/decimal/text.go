@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"math/bits"
 	"strconv"
 )
 
@@ -23,7 +24,13 @@ func Append(dst []byte, a Int128, scale int) []byte {
 	if magnitude := a.Abs(); magnitude.Hi == 0 {
 		digits = strconv.AppendUint(buffer[:0], magnitude.Lo, 10)
 	} else {
-		digits = magnitude.Big().Append(buffer[:0], 10)
+		const lowDigits = 19
+		high, low := bits.Div64(uint64(magnitude.Hi), magnitude.Lo, powers[lowDigits].Lo)
+		digits = strconv.AppendUint(buffer[:0], high, 10)
+		digits = digits[:len(digits)+lowDigits]
+		for i := range lowDigits {
+			digits[len(digits)-1-i], low = byte('0'+low%10), low/10
+		}
 	}
 	whole := len(digits) - scale
 	if whole > 0 {
@@ -42,6 +49,9 @@ func Append(dst []byte, a Int128, scale int) []byte {
 
 // AppendScientific is Append, but as Java's BigDecimal writes a number below a millionth with an exponent: 1.5E-7.
 func AppendScientific(dst []byte, a Int128, scale int) []byte {
+	if scale <= 6 {
+		return Append(dst, a, scale)
+	}
 	digits := 1
 	for digits < maxDigits && !a.Fits(digits) {
 		digits++
@@ -132,7 +142,27 @@ func Float64(a Int128, scale int) float64 {
 	if n, ok := a.Int64(); ok && -1<<53 <= n && n <= 1<<53 && scale <= 22 {
 		return float64(n) / math.Pow10(scale)
 	}
+	if scale <= 27 && !a.IsZero() {
+		return quotientAsFloat(a, scale)
+	}
 	var buffer [maxDigits + 4]byte
 	f, _ := strconv.ParseFloat(string(Append(buffer[:0], a, scale)), 64)
 	return f
+}
+
+// quotientAsFloat divides by a power of five that fits a word. It takes at least 63 bits of the
+// quotient, and sets the last if any that follow are, so that one conversion rounds it correctly.
+func quotientAsFloat(a Int128, scale int) float64 {
+	x, power := a.Abs(), powers[scale]
+	divisor := power.Lo>>scale | uint64(power.Hi)<<(64-scale)
+	hi, lo, shift := uint64(x.Hi), x.Lo, 0
+	if hi == 0 {
+		hi, lo, shift = lo, 0, 64
+	}
+	spare, divisorSpare := bits.LeadingZeros64(hi), bits.LeadingZeros64(divisor)
+	hi, lo = hi<<spare|lo>>(64-spare), lo<<spare
+	quotient, rest := bits.Div64(hi>>1, hi<<63|lo>>1, divisor<<divisorSpare)
+	exponent := 2 + divisorSpare - shift - spare - scale
+	f := float64(int64(quotient>>1|min(rest|quotient&1|lo&1, 1))) * math.Float64frombits(uint64(1023+exponent)<<52)
+	return math.Copysign(f, float64(a.Hi))
 }

@@ -82,7 +82,7 @@ func resolveArithmetic(s Site) error {
 	common, ok := types.Wider(a, b, s.Env.ANSI)
 	if common.Kind == types.KindNull && s.Name == "div" {
 		common = types.Long
-	} else if common.Kind == types.KindNull || common.Kind == types.KindString && !s.Env.ANSI {
+	} else if common.Kind == types.KindNull || common.Kind == types.KindString && !s.Env.ANSI || s.Name == "/" && a.Kind == types.KindNull && b.IsNumeric() {
 		common = types.Double
 	}
 	switch {

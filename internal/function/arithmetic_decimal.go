@@ -1,6 +1,8 @@
 package function
 
 import (
+	"math/bits"
+
 	"github.com/gosql/gosql/internal/decimal"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
@@ -70,6 +72,9 @@ func resolveDecimal(s Site) {
 
 func decimalKernel(c *Call) Kernel {
 	aScale, bScale, scale := int(c.Args[0].Scale), int(c.Args[1].Scale), int(c.Result.Scale)
+	if c.Name == "/" {
+		return divideDecimals(c, scale-aScale+bScale)
+	}
 	exact := eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
 		a, b := args[0].Decimal(row), args[1].Decimal(row)
 		var ok bool
@@ -82,8 +87,6 @@ func decimalKernel(c *Call) Kernel {
 			a, ok = decimal.Mul(a, b, scale-aScale-bScale)
 		case b.IsZero():
 			return c.fail(out, row, c.errByZero)
-		case c.Name == "/":
-			a, ok = decimal.Div(a, b, scale-aScale+bScale, decimal.HalfUp)
 		case c.Name == "%":
 			a, ok = decimal.Rem(a, aScale, b, bScale)
 		case c.Name == "pmod":
@@ -103,6 +106,47 @@ func decimalKernel(c *Call) Kernel {
 		return withIntegerLoop(c.Name, exact)
 	}
 	return exact
+}
+
+// divideDecimals computes a * 10^digits / b.
+func divideDecimals(c *Call, digits int) Kernel {
+	exact := func(out *vector.Vector, args []*vector.Vector, row int) error {
+		divisor := args[1].Decimal(row)
+		if divisor.IsZero() {
+			return c.fail(out, row, c.errByZero)
+		}
+		quotient, ok := decimal.Div(args[0].Decimal(row), divisor, digits, decimal.HalfUp)
+		return c.setDecimal(out, row, quotient, ok)
+	}
+	general := eachRow(exact)
+	if digits < 0 || digits > decimal.NarrowDigits+1 {
+		return general
+	}
+	factor, limit := decimal.Pow10(digits).Lo, decimal.Pow10(min(int(c.Result.Precision), decimal.NarrowDigits+1)).Lo
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		if args[0].Layout != vector.Int64s || args[1].Layout != vector.Int64s {
+			return general(out, args)
+		}
+		results, divisors := out.Values[int64](), args[1].Values[int64]()
+		for row, a := range args[0].Values[int64]() {
+			b := divisors[row]
+			hi, lo := bits.Mul64(uint64(max(a, -a)), factor)
+			divisor := uint64(max(b, -b))
+			if hi >= divisor>>2 { // The quotient may take more than 62 bits.
+				if hi > 0 || lo >= 1<<62 || divisor == 0 && !out.IsNull(row) {
+					return general(out, args)
+				}
+				divisor = max(divisor, 1)
+			}
+			quotient, rest := bits.Div64(hi, lo, divisor)
+			if quotient += uint64(vector.Bit(rest >= divisor-rest)); quotient >= limit {
+				return general(out, args)
+			}
+			sign := (a ^ b) >> 63
+			results[row] = int64(quotient) ^ sign - sign
+		}
+		return nil
+	}
 }
 
 // setDecimal stores a value, unless it overflowed on the way or has too many digits for out's type.

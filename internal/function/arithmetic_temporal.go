@@ -40,7 +40,7 @@ func resolveTemporal(s Site) error {
 	i := s.subject()
 	subject, amount := &s.Args[i], &s.Args[1-i]
 	common, related := types.Wider(*subject, *amount, true)
-	if amount.Kind == types.KindString && !s.Env.ANSI {
+	if !s.Env.ANSI && (amount.Kind == types.KindString || subject.Kind == types.KindString && amount.Kind != types.KindDate) {
 		related = false
 	}
 	if subject.IsDatetime() && amount.Kind == types.KindNull && s.Name == "+" {

@@ -57,7 +57,7 @@ func castKernel(c *Call) (Kernel, error) {
 	case from.Equal(to) || vector.LayoutOf(from) == vector.Views && vector.LayoutOf(to) == vector.Views:
 		return copyFirst, nil
 	case to.Kind == types.KindString:
-		printer := Printer{Style: CastStyle, Zone: c.zone()}
+		printer := Printer{Style: CastStyle, Zone: c.zone(), scientific: !c.Env.ANSI}
 		return givingText(func(c *cell, dst []byte) []byte { return printer.Append(dst, c.args[0], c.row) })(Site{Call: c})
 	case from.IsNested() && from.Kind == to.Kind && len(from.Fields) == len(to.Fields) && from.Opaque == to.Opaque:
 		return castNested(c)
@@ -74,7 +74,7 @@ func castKernel(c *Call) (Kernel, error) {
 	case isExact(from) && isExact(to):
 		return withWidening(c, eachRow(c.castNumber)), nil
 	case isExact(from) && to.Kind == types.KindDouble:
-		return withFloatLoop(c, eachRow(c.castNumber)), nil
+		return exactToDouble(int(from.Scale)), nil
 	case (from.IsNumeric() || from.Kind == types.KindBoolean) && (to.IsNumeric() || to.Kind == types.KindBoolean),
 		from.Kind == types.KindTimestamp && (to.IsNumeric() || to.Kind == types.KindBoolean && !c.Env.ANSI):
 		return eachRow(c.castNumber), nil

@@ -23,7 +23,9 @@ func (c *Call) setSeconds(out, source *vector.Vector, row int, micros int64) err
 	switch {
 	case c.Result.Kind == types.KindDecimal:
 		value, ok := decimal.Shift(decimal.FromInt64(micros), int(c.Result.Scale)-6, decimal.HalfUp)
-		return c.setDecimal(out, row, value, ok)
+		strict := *c // With ANSI off, too, Spark refuses an interval that does not fit.
+		strict.Env.ANSI = c.Env.ANSI || source.Type.IsInterval()
+		return strict.setDecimal(out, row, value, ok)
 	case setInt(out, row, micros/datetime.Second):
 		return nil
 	case source.Type.IsInterval():

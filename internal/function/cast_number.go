@@ -12,23 +12,26 @@ import (
 	"github.com/gosql/gosql/internal/vector"
 )
 
-// withFloatLoop casts whole vectors of exact numbers to DOUBLE where one division rounds correctly.
-func withFloatLoop(c *Call, exact Kernel) Kernel {
-	scale := int(c.Args[0].Scale)
+// exactToDouble casts integers or decimals.
+func exactToDouble(scale int) Kernel {
 	divisor := math.Pow10(scale)
 	var scratch []int64
 	return func(out *vector.Vector, args []*vector.Vector) error {
-		if args[0].Layout != vector.Int128s && scale <= 22 {
-			var magnitudes int64
-			results := out.Values[float64]()
-			for i, value := range args[0].Int64s(&scratch) {
-				results[i], magnitudes = float64(value)/divisor, magnitudes|(value^value>>63)
+		results := out.Values[float64]()
+		if args[0].Layout == vector.Int128s {
+			for i, value := range args[0].Values[decimal.Int128]() {
+				results[i] = decimal.Float64(value, scale)
 			}
-			if scale == 0 || magnitudes < 1<<53 {
-				return nil
+			return nil
+		}
+		// One division of two exact doubles rounds correctly.
+		limit := int64(vector.Bit(scale <= 22)) << 53
+		for i, value := range args[0].Int64s(&scratch) {
+			if results[i] = float64(value) / divisor; value^value>>63 >= limit && scale > 0 {
+				results[i] = decimal.Float64(decimal.FromInt64(value), scale)
 			}
 		}
-		return exact(out, args)
+		return nil
 	}
 }
 

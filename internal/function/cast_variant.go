@@ -52,7 +52,7 @@ type scalarType struct {
 }
 
 func (r *variantReader) read(c *cell) json.Value {
-	value, _, _ := r.document.Read(c.args[0].Children[0].Bytes(c.row)) // What is stored is valid.
+	value, _ := r.document.Read(c.args[0].Children[0].Bytes(c.row)) // What is stored is valid.
 	return value
 }
 
@@ -152,7 +152,7 @@ func castToVariant(c *Call, objects bool) (Kernel, error) {
 	var writer variantWriter
 	kernel, _ := eachCell(func(c *cell) {
 		c.scratch = appendAsVariant(c.scratch[:0], c.args[0], c.row)
-		value, _, ok := document.Read(c.scratch)
+		value, ok := document.Read(c.scratch)
 		if !ok {
 			c.err = sqlerr.Unsupported("a VARIANT that is nested this deeply")
 			return

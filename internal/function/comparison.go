@@ -59,6 +59,10 @@ func comparisons() []Scalar {
 	}
 }
 
+func isEquality(name string) bool {
+	return name == "=" || name == "!=" || name == "<=>" || name == "nullif"
+}
+
 func resolveComparison(s Site) error {
 	if err := s.arity(2, 2); err != nil {
 		return err
@@ -75,6 +79,10 @@ func resolveComparison(s Site) error {
 	case !s.Env.ANSI && b.Kind == types.KindString && a.Kind == types.KindDecimal:
 		common = types.Double
 	case !s.Env.ANSI && b.Kind == types.KindString && a.Kind != types.KindNull && !a.IsNested():
+		common, ok = a, true
+	case !s.Env.ANSI && isEquality(s.Name) && a.Kind == types.KindBoolean && b.IsNumeric():
+		common, ok = b, true
+	case !s.Env.ANSI && isEquality(s.Name) && b.Kind == types.KindBoolean && a.IsNumeric():
 		common, ok = a, true
 	case !ok && a.Kind == types.KindStruct && b.Kind == types.KindStruct:
 		common, ok = types.Wider(a, withFieldNames(b, a), s.Env.ANSI)

@@ -1,6 +1,8 @@
 package function
 
 import (
+	"slices"
+
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 )
@@ -13,6 +15,10 @@ func conditionals() []Scalar {
 		return Scalar{
 			Name: name, Doc: doc, Examples: []Example{{name + "(2, NULL, 1)", result}}, SeesNulls: true, Total: true,
 			Resolve: func(s Site) error {
+				hasString := slices.ContainsFunc(s.Args, func(t types.Type) bool { return t.Kind == types.KindString })
+				if hasString && slices.ContainsFunc(s.Args, func(t types.Type) bool { return t.Kind != types.KindString && t.Kind != types.KindNull }) {
+					return s.mismatch("DATA_DIFF_TYPES", "a string meets a value of another type")
+				}
 				if err := resolveAlike(2)(s); err != nil {
 					return err
 				}

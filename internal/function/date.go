@@ -23,6 +23,16 @@ func dates() []Scalar {
 		if t := s.Args[1]; t.IsNumeric() && t.Kind > types.KindInt {
 			return s.errArgument(1, `"INT", "SMALLINT" or "TINYINT"`)
 		}
+		if s.Args[1].Kind != types.KindString || s.Env.ANSI {
+			return nil
+		}
+		days := s.Constant(1)
+		if days == nil {
+			return s.errArgument(1, "an integer or a constant string")
+		}
+		if _, ok := parseInteger(trimControls(days.Bytes(0)), false); !ok && !days.IsNull(0) {
+			return sqlerr.New("SECOND_FUNCTION_ARGUMENT_NOT_INTEGER", "The second argument of `%s` must be an integer.", s.Name)
+		}
 		return nil
 	}, takes(types.Date, types.Date, types.Int))
 	return []Scalar{
@@ -200,6 +210,8 @@ func addUnits(s Site) (Kernel, error) {
 	clock, kind := s.clock(s.Result), types.Interval(types.Day, types.Second)
 	if unit.months > 0 {
 		kind = types.Interval(types.Year, types.Month)
+	} else if unit.micros < datetime.Day {
+		clock.zone = datetime.Zone{} // Hours pass in real time, however many they are.
 	}
 	return giving(func(c *cell) int64 {
 		amount, fits := multiplyExact(c.int(1), unit.months+unit.micros)

@@ -61,7 +61,7 @@ func newJSONArgument() *jsonArgument {
 
 // of makes the row NULL unless it is valid JSON of a kind.
 func (a *jsonArgument) of(c *cell, kind json.Kind) (json.Value, bool) {
-	value, _, ok := a.Read(c.text(0))
+	value, ok := a.Read(c.text(0))
 	if ok = ok && value.Kind() == kind; !ok {
 		c.setNull()
 	}
@@ -82,7 +82,7 @@ func followPath(Site) kernelMaker {
 	document, paths := newJSONArgument(), pathMemo(jsonpath.Compile)
 	return givingText(func(c *cell, dst []byte) []byte {
 		path, _ := paths.get(c.text(1))
-		value, _, ok := document.Read(c.text(0))
+		value, ok := document.Read(c.text(0))
 		if ok = ok && path != nil; ok {
 			dst, ok = path.Append(dst, value)
 		}

@@ -29,7 +29,12 @@ func mapFunctions() []Scalar {
 				return err
 			}), giving(func(c *cell) bool { return findElement(c, c.args[0].Children[0].Children[0]) >= 0 })),
 		fallible("map_concat", "Joins maps that share no key.", Example{"map_concat(map('a', 1), map('b', 2))", `{"a":1,"b":2}`},
-			checked(1, unlimited, resolveAlike(1), aMap(0)), withKeyCheck(picking((*lists).pickAll))),
+			resolveMapConcat, func(s Site) (Kernel, error) {
+				if len(s.Args) == 0 {
+					return givingList(func(*cell, *vector.Vector) {})(s)
+				}
+				return withKeyCheck(picking((*lists).pickAll))(s)
+			}),
 		fallible("map_from_arrays", "Makes a map from an array of keys and one of values.", Example{"map_from_arrays(array('a'), array(1))", `{"a":1}`},
 			checked(2, 2, array(0), array(1), func(s Site) error { return s.givesMap(s.Args[0].Element(), s.Args[1].Element()) }), withKeyCheck(perKernel(mapFromArrays))),
 		fallible("map_from_entries", "Makes a map from an array of structs of a key and a value.", Example{"map_from_entries(array(('a', 1)))", `{"a":1}`},
@@ -67,6 +72,18 @@ func resolveMap(s Site) error {
 	key, keyErr := s.unify(s.every(0, 2))
 	value, valueErr := s.unify(s.every(1, 2))
 	return cmp.Or(keyErr, valueErr, s.givesMap(key, value))
+}
+
+func resolveMapConcat(s Site) error {
+	for i := range s.Args {
+		if aMap(i)(s) != nil {
+			return s.mismatch("MAP_CONCAT_DIFF_TYPES", "it takes maps, not %q", s.Args[i].SQL())
+		}
+	}
+	if len(s.Args) == 0 {
+		return s.givesMap(types.String, types.String)
+	}
+	return resolveAlike(1)(s)
 }
 
 func resolveEntries(s Site) error {

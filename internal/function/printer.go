@@ -32,6 +32,8 @@ type Printer struct {
 	nested bool
 	// blankNulls writes [1,] for [1, null], as to_csv does.
 	blankNulls bool
+	// scientific writes tiny decimals with an exponent, as a cast does without ANSI mode.
+	scientific bool
 }
 
 // Append writes one row of any vector.
@@ -49,6 +51,9 @@ func (p Printer) Append(dst []byte, v *vector.Vector, row int) []byte {
 	case types.KindBoolean:
 		return strconv.AppendBool(dst, v.Values[bool]()[row])
 	case types.KindDecimal:
+		if p.scientific {
+			return decimal.AppendScientific(dst, v.Decimal(row), int(t.Scale))
+		}
 		return decimal.Append(dst, v.Decimal(row), int(t.Scale))
 	case types.KindFloat, types.KindDouble:
 		return javatext.AppendFloat(dst, v.Float(row), 8*v.Layout.Width())
@@ -137,11 +142,18 @@ func (p Printer) appendNested(dst []byte, v *vector.Vector, row int) []byte {
 
 // appendSortedMap writes entries in the order of their texts, as spark-sql does.
 func (p Printer) appendSortedMap(dst []byte, entries []*vector.Vector, span vector.Span) []byte {
-	texts := make([][]byte, span.Len)
-	for i := range texts {
-		at := int(span.Start) + i
-		texts[i] = p.Append(append(p.Append(nil, entries[0], at), ':'), entries[1], at)
+	var room [32][2]int
+	start, texts := len(dst), room[:0]
+	for at := int(span.Start); at < int(span.Start+span.Len); at++ {
+		from := len(dst)
+		dst = p.Append(append(p.Append(dst, entries[0], at), ':'), entries[1], at)
+		texts = append(texts, [2]int{from, len(dst)})
 	}
-	slices.SortFunc(texts, bytes.Compare)
-	return append(append(append(dst, '{'), bytes.Join(texts, []byte(","))...), '}')
+	slices.SortFunc(texts, func(a, b [2]int) int { return bytes.Compare(dst[a[0]:a[1]], dst[b[0]:b[1]]) })
+	unsorted := len(dst)
+	dst = append(dst, '{')
+	for i, text := range texts {
+		dst = append(append(dst, ","[:min(i, 1)]...), dst[text[0]:text[1]]...)
+	}
+	return append(slices.Delete(dst, start, unsorted), '}')
 }

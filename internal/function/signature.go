@@ -135,7 +135,7 @@ func (s Site) constantText(i int) (string, error) {
 }
 
 func (c *Call) orderable(t types.Type) error {
-	if t.Contains(types.KindMap) || t.Opaque == types.OpaqueVariant || isCalendar(t) && c.Name != "=" && c.Name != "!=" && c.Name != "<=>" {
+	if t.Contains(types.KindMap) || t.Opaque == types.OpaqueVariant || isCalendar(t) && !isEquality(c.Name) {
 		return c.mismatch("INVALID_ORDERING_TYPE", "values of %q cannot be compared", t.SQL())
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
+	"golang.org/x/text/transform"
 
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -71,7 +72,9 @@ func changeCase(name, alias string, example Example, first byte, newCaser func(l
 			dst = append(dst, c.text(0)...)
 			for i, b := range dst {
 				if b >= utf8.RuneSelf {
-					return caser.Bytes(c.text(0))
+					// With too little room, the caser would lose sight of where a word ends.
+					dst, _, _ = transform.Append(caser, slices.Grow(dst[:0], 3*len(dst)), c.text(0))
+					return dst
 				}
 				dst[i] = b ^ byte(vector.Bit(b-first < 26))<<5
 			}

@@ -58,7 +58,7 @@ func parseVariant(Site) kernelMaker {
 	var document json.Document
 	var writer variantWriter
 	return eachCell(func(c *cell) {
-		value, _, ok := document.Read(c.text(0))
+		value, ok := document.Read(c.text(0))
 		if ok = ok && json.IsStandard(value); ok {
 			writer.set(c.out, c.row, value)
 		}

@@ -167,8 +167,13 @@ func (r *resolver) cast(e spec.Expr, to types.Type, try bool, at sqlerr.Span) (e
 	if err != nil {
 		return nil, err
 	}
+	if l, ok := e.(*spec.Literal); ok && l.Type.Kind == types.KindString && to.IsDatetime() {
+		if value, err = r.specialDatetime(&spec.Literal{At: l.At, Type: to, Text: l.Text}); err != nil {
+			return nil, err
+		}
+	}
 	if value.Type().Equal(to) {
-		return computed(value), nil
+		return computed(undeclared(value)), nil
 	}
 	if try {
 		return r.build.TryCast(value, to, at)

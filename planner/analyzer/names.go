@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner/spec"
 )
@@ -118,6 +119,10 @@ func (w *nameWriter) expr(e spec.Expr) {
 	case *spec.Call:
 		w.call(e)
 	case *spec.Cast:
+		if e.Type.IsNested() && e.Type.Opaque == types.Plain { // Spark leaves out a cast to such a type.
+			w.expr(e.Expr)
+			return
+		}
 		if e.Try {
 			w.WriteString("TRY_")
 		}

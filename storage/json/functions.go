@@ -53,7 +53,7 @@ func NewDecoder(t types.Type, values map[string]string, timeZone string) (*Decod
 
 // Decode sets a row of a blank vector. A value that does not fit makes the nearest field around it NULL.
 func (d *Decoder) Decode(out *vector.Vector, row int, text []byte) error {
-	value, _, ok := d.document.Read(text)
+	value, ok := d.document.Read(text)
 	if !ok && len(bytes.TrimSpace(text)) == 0 {
 		setNull(out, row)
 		return nil
@@ -139,7 +139,7 @@ func (d *Decoder) storeMembers(v *vector.Vector, row int, s *shape, list Value) 
 
 // Infer returns the type of a text's value.
 func (d *Decoder) Infer(text []byte) (types.Type, error) {
-	value, _, ok := d.document.Read(text)
+	value, ok := d.document.Read(text)
 	if len(bytes.TrimSpace(text)) == 0 {
 		return types.String, nil
 	} else if !ok {

@@ -27,26 +27,26 @@ type Value struct {
 	start, end int
 }
 
-// Read returns the first value of a text, and the rest without its white space. It reports false if that value is broken.
-func (d *Document) Read(text []byte) (value Value, rest []byte, ok bool) {
-	if value, rest, ok = d.read(text); !ok && d.Lenient != (Leniency{}) {
+// Read returns the first value of a text, whatever follows it, and false if that value is broken.
+func (d *Document) Read(text []byte) (value Value, ok bool) {
+	if value, ok = d.read(text); !ok && d.Lenient != (Leniency{}) {
 		d.repaired = d.Lenient.repair(d.repaired[:0], text)
 		return d.read(d.repaired)
 	}
-	return value, rest, ok
+	return value, ok
 }
 
-func (d *Document) read(text []byte) (_ Value, rest []byte, ok bool) {
+func (d *Document) read(text []byte) (Value, bool) {
 	d.lines, d.multiLine = append(append(slices.Grow(d.lines[:0], len(text)+1+slack), text...), '\n'), true
 	start := d.space(0)
 	if start < 0 {
-		return Value{}, nil, false
+		return Value{}, false
 	}
 	end := d.value(start, 0)
 	if end < 0 || d.OnlyFinite && hasSpecialFloat(Value{&d.syntax, start, end}) || isWordByte(d.lines[end-1]) && isWordByte(d.lines[end]) {
-		return Value{}, nil, false
+		return Value{}, false
 	}
-	return Value{&d.syntax, start, end}, bytes.TrimSpace(d.lines[end:]), true
+	return Value{&d.syntax, start, end}, true
 }
 
 func hasSpecialFloat(v Value) bool {

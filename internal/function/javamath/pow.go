@@ -68,3 +68,18 @@ func preciseExp2(high, low float64) float64 {
 	w, c := v-(z-u), expCorrection(z)
 	return scale(1-((z*c/(c-2)-(w+float64(z*w)))-z), int(whole))
 }
+
+// Cbrt returns the cube root.
+func Cbrt(signed float64) float64 {
+	x := math.Abs(signed)
+	if !(0x1p-1022 <= x && isFinite(x)) {
+		return math.Cbrt(signed)
+	}
+	// A third of the exponent gives 5 bits, a rational function 23, and a step of Newton's method all.
+	t := withHighWord(0, highWord(x)/3+715094163)
+	s := 19.0/35 + float64(t*t/x*t)
+	t *= 5.0/14 + 45.0/28/(s+99.0/70-864.0/1225/s)
+	t = withHighWord(0, highWord(t)+1)
+	r := x / (t * t)
+	return math.Copysign(t+float64(t*((r-t)/(t+t+r))), signed)
+}

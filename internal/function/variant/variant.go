@@ -55,7 +55,7 @@ func Store(dst []byte, value json.Value) (_ []byte, err error) {
 
 // Append writes a stored value as JSON.
 func Append(dst, stored []byte) []byte {
-	value, _, ok := new(json.Document).Read(stored)
+	value, ok := new(json.Document).Read(stored)
 	if !ok { // It lies under a NULL.
 		return dst
 	}

@@ -1,0 +1,39 @@
+package decimal
+
+import (
+	"math/big"
+	"math/rand/v2"
+	"testing"
+)
+
+func randomValue(random *rand.Rand) Int128 {
+	n := Int128{Lo: random.Uint64(), Hi: random.Int64() >> 1}.Big()
+	value, _ := FromBig(n.Rsh(n, random.UintN(126)))
+	return value.negatedIf(random.IntN(2) == 0)
+}
+
+func TestAgreesWithBigNumbers(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 50_000 {
+		a, b, scale := randomValue(random), randomValue(random), random.IntN(maxDigits+1)
+		exact := new(big.Rat).SetFrac(a.Big(), Pow10(scale).Big())
+		if want, _ := exact.Float64(); Float64(a, scale) != want {
+			t.Fatalf("%v as a double is %v, want %v", exact, Float64(a, scale), want)
+		}
+		if got, want := string(Append(nil, a, scale)), exact.FloatString(scale); got != want {
+			t.Fatalf("%s was written as %s", want, got)
+		}
+		if b.IsZero() {
+			continue
+		}
+		digits, rounding := random.IntN(100)-50, Rounding(random.IntN(5))
+		got, fits := Div(a, b, digits, rounding)
+		if want, wantFits := divBig(a.Big(), b.Big(), digits, rounding); fits != wantFits || fits && got != want {
+			t.Fatalf("%v * 10^%d / %v rounded by %d = %v, want %v", a.Big(), digits, b.Big(), rounding, got.Big(), want.Big())
+		}
+		got, fits = Mul(a, b, -scale)
+		if want, wantFits := divBig(new(big.Int).Mul(a.Big(), b.Big()), big.NewInt(1), -scale, HalfUp); fits != wantFits || fits && got != want {
+			t.Fatalf("%v * %v / 10^%d = %v, want %v", a.Big(), b.Big(), scale, got.Big(), want.Big())
+		}
+	}
+}
