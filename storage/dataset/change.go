@@ -211,7 +211,7 @@ func (s Staging) apply(ctx context.Context, change *Change) error {
 			if err != nil {
 				return unless(unless(err, fs.ErrExist), fs.ErrNotExist)
 			}
-			return marker.Close()
+			return unless(unless(marker.Close(), fs.ErrExist), fs.ErrNotExist) // S3 and HDFS tell of a rival only now.
 		}, join(folder, successName))
 	}
 	step(files.RemoveAll, join(s.Path, committedName))

@@ -27,17 +27,22 @@ func TestHDFS(t *testing.T) {
 		})
 	}
 	run("contract", func(t *testing.T, _ *miniCluster) { storagetest.TestFileSystem(t, root) })
-	run("lineCount", lineCount)
+	run("tables", func(t *testing.T, _ *miniCluster) { storagetest.TestTables(t, root) })
+	run("lineCountOfManyBlocks", lineCountOfManyBlocks)
 	run("splitsCarryTheirHosts", splitsCarryTheirHosts)
+	run("tasksTakeTheirOwnBlocksFirst", tasksTakeTheirOwnBlocksFirst)
 	run("refusals", refusals)
 	run("failover", failover)
 	run("dataNodeLostInARead", dataNodeLostInARead)
 	run("dataNodeLostInAWrite", dataNodeLostInAWrite)
 }
 
-func lineCount(t *testing.T, _ *miniCluster) {
-	c, folder := storagetest.NewContext(t), storagetest.NewFolder(t, root)
+func lineCountOfManyBlocks(t *testing.T, _ *miniCluster) {
+	c, folder := storagetest.NewContext(t, "spark.hadoop.dfs.blocksize", "128k"), storagetest.NewFolder(t, root)
 	folder.WriteLines()
+	if blocks := c.TextFile(folder.Path("input.txt")).NumPartitions(); blocks < 70 {
+		t.Fatalf("the file has %d blocks", blocks)
+	}
 	must(t, folder.CountLines(c))
 	folder.WantCounts()
 }

@@ -21,6 +21,7 @@ var must = storagetest.Must
 func TestS3(t *testing.T) {
 	endpoint := startSeaweedFS(t)
 	t.Run("contract", func(t *testing.T) { storagetest.TestFileSystem(t, root) })
+	t.Run("tables", func(t *testing.T) { storagetest.TestTables(t, root) })
 	t.Run("manyKeys", manyKeys)
 	t.Run("cancelledWrite", cancelledWrite)
 	t.Run("missingBucket", func(t *testing.T) {

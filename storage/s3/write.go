@@ -130,6 +130,10 @@ func (f *fileSystem) Rename(ctx context.Context, from, to string) error {
 		return sqlerr.Unsupported("renaming a folder on S3, such as %s", from)
 	}
 	if err := f.do(ctx, "copy to", to, func(target object) error { return f.copy(ctx, source, target) }); err != nil {
+		// Servers differ in how they say that someone else has just moved the source.
+		if _, statErr := f.Stat(ctx, from); errors.Is(statErr, fs.ErrNotExist) {
+			return statErr
+		}
 		return err
 	}
 	return f.do(ctx, "remove", from, func(o object) error { return o.delete(ctx) })
