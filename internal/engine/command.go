@@ -53,7 +53,11 @@ func (e *Engine) execute(ctx context.Context, statement spec.Statement) (spec.Re
 		if err != nil {
 			return nil, err
 		}
-		return new(description).addColumns(query.columns()).relation(), nil
+		columns := query.columns()
+		for i := range columns { // To a query, CHAR and VARCHAR are STRING.
+			columns[i].MaxLength, columns[i].Padded = 0, false
+		}
+		return new(description).addColumns(columns).relation(), nil
 	case *spec.DescribeTable:
 		return e.describeTable(ctx, s)
 	case *spec.ShowTables:

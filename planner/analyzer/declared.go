@@ -31,6 +31,14 @@ func declared(scan *relation, table *catalog.Entry) *relation {
 	return scan
 }
 
+// undeclared returns a value as a cast leaves it: with no limit to its length, and no comment.
+func undeclared(e expr.Expr) expr.Expr {
+	if column, ok := e.(*expr.Column); ok && column.Declared != nil {
+		return &expr.Column{ID: column.ID, Name: column.Name, DataType: column.DataType}
+	}
+	return e
+}
+
 // charLength returns the n of a column that is CHAR(n), or else 0.
 func charLength(e expr.Expr) int {
 	if column, ok := e.(*expr.Column); ok && column.Declared != nil && column.Declared.Padded {

@@ -27,8 +27,8 @@ const (
 	chunkRows = 256
 	// A dictionary of up to this many entries has each written once.
 	mostRemembered = 1 << 16
-	// A cell of up to this many bytes is copied as one piece.
-	shortCell = 32
+	// A short cell is copied in whole pieces of this many bytes.
+	piece = 32
 )
 
 // cells holds the text of some values of a column.
@@ -64,15 +64,23 @@ func (c *cells) fill(appendCell AppendCell, v *vector.Vector, first, n int) erro
 			c.spans[i] = c.entries[row]
 		}
 	}
-	if c.text = slices.Grow(text, shortCell); len(text) > 4*MaxRecordBytes {
+	if c.text = slices.Grow(text, piece); len(text) > 4*MaxRecordBytes {
 		return sqlerr.Unsupported("writing more than 2 GiB of text for %d values", n)
 	}
 	return nil
 }
 
+// copyPiece moves halves, each of which fits a register. For more, Go would call memmove.
+func copyPiece(dst []byte, to int, text []byte, from int) {
+	const half = piece / 2
+	target, source := (*[piece]byte)(dst[to:to+piece]), (*[piece]byte)(text[from:from+piece])
+	*(*[half]byte)(target[:half]) = [half]byte(source[:half])
+	*(*[half]byte)(target[half:]) = [half]byte(source[half:])
+}
+
 // appendLines joins the first n cells of each column.
 func (l *Layout) appendLines(dst []byte, columns []cells, n int, lineEnd string) []byte {
-	size := n*(len(l.Open)+len(lineEnd)) + shortCell
+	size := n*(len(l.Open)+len(lineEnd)) + piece
 	for i := range columns {
 		for _, span := range columns[i].spans[:n] {
 			size += int(span.End - span.Start)
@@ -86,11 +94,13 @@ func (l *Layout) appendLines(dst []byte, columns []cells, n int, lineEnd string)
 		for i := range columns {
 			span, text := columns[i].spans[row%chunkRows], columns[i].text
 			length := int(span.End - span.Start)
-			if length <= shortCell {
-				piece := [shortCell]byte(text[span.Start : span.Start+shortCell])
-				*(*[shortCell]byte)(dst[at : at+shortCell]) = piece
-			} else {
+			copyPiece(dst, at, text, int(span.Start))
+			if length > 4*piece {
 				copy(dst[at:], text[span.Start:span.End])
+			} else {
+				for done := piece; done < length; done += piece {
+					copyPiece(dst, at+done, text, int(span.Start)+done)
+				}
 			}
 			at += length
 		}
