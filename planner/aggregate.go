@@ -9,12 +9,12 @@ import (
 	"github.com/gosql/gosql/planner/plan"
 )
 
-func (r *run) aggregate(n *plan.Aggregate, d demand, groups float64) (exec.Rows, error) {
+func (r *run) aggregate(n *plan.Aggregate, d demand, size exec.Estimate) (exec.Rows, error) {
 	if expand, ok := n.Input.(*plan.Expand); ok {
 		if sets, calls := asGroupingSets(n, expand); sets != nil {
 			columns := expr.ColumnsOf(slices.Concat(sets...)...).Sorted()
 			return r.above(expand.Input, demand{columns: expr.SetOf(columns).Add(calls...)}, func(input exec.Rows) (exec.Rows, error) {
-				return r.query.AggregateSets(input, columns, sets, aggregations(calls), n.Output(), groups), nil
+				return r.query.AggregateSets(input, columns, sets, aggregations(calls), n.Output(), size), nil
 			})
 		}
 	}
@@ -23,7 +23,7 @@ func (r *run) aggregate(n *plan.Aggregate, d demand, groups float64) (exec.Rows,
 		if isInline(n.Input) && slices.ContainsFunc(n.Calls, func(call plan.Named) bool { return call.Column.Type().IsFloating() }) {
 			return r.query.AggregateInline(input, plan.Values(n.Keys), aggregations(plan.Values(n.Calls)), n.Output()), nil
 		}
-		return r.query.Aggregate(input, plan.Values(n.Keys), aggregations(plan.Values(n.Calls)), n.Output(), groups), nil
+		return r.query.Aggregate(input, plan.Values(n.Keys), aggregations(plan.Values(n.Calls)), n.Output(), size), nil
 	})
 }
 

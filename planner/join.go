@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"slices"
+
 	"github.com/gosql/gosql/internal/exec"
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/planner/plan"
@@ -31,6 +33,9 @@ func (r *run) join(n *plan.Join, d demand) (exec.Rows, error) {
 	if len(rest) > 0 {
 		spec.Residual = expr.And(rest...)
 	}
+	if len(keys) == 0 {
+		spec.Band = bandOf(n, rest)
+	}
 	d = d.reading(n.Condition)
 	toProbe, toBuild := splitFilters(n, keys, d.filters)
 	right, err := r.rows(n.Right, demand{columns: d.columns, filters: toBuild})
@@ -50,6 +55,27 @@ func (r *run) join(n *plan.Join, d demand) (exec.Rows, error) {
 		}
 	}
 	return r.above(n.Left, demand{columns: d.columns, filters: toProbe}, func(left exec.Rows) (exec.Rows, error) { return build.Probe(left), nil })
+}
+
+// bandOf finds the first inequality of each direction between the sides of a join.
+func bandOf(n *plan.Join, conditions []expr.Expr) (band exec.Band) {
+	left, right := expr.SetOf(n.Left.Output()), expr.SetOf(n.Right.Output())
+	for _, condition := range slices.Backward(conditions) {
+		call, ok := condition.(*expr.Call)
+		if !ok || !slices.Contains([]string{"<", "<=", ">", ">="}, call.Function.Name) || !call.Args[0].Type().Equal(call.Args[1].Type()) || expr.IsVolatile(call) {
+			continue
+		}
+		lesser, greater := call.Args[0], call.Args[1]
+		if call.Function.Name[0] == '>' {
+			lesser, greater = greater, lesser
+		}
+		if right.Covers(lesser) && left.Covers(greater) {
+			band.Low = &exec.Operands{Build: lesser, Probe: greater}
+		} else if left.Covers(lesser) && right.Covers(greater) {
+			band.High = &exec.Operands{Build: greater, Probe: lesser}
+		}
+	}
+	return band
 }
 
 // lookups is the size of the largest table beneath a node, which its key filters may have to sift.

@@ -81,7 +81,7 @@ func (r *run) operator(original plan.Node, d demand) (exec.Rows, error) {
 	case *plan.Expand:
 		return r.project(n.Input, n.Columns, nil, n.Rows...)
 	case *plan.Aggregate:
-		return r.aggregate(n, d, r.estimator.Size(original).Rows)
+		return r.aggregate(n, d, exec.Estimate{Rows: r.estimator.Size(n.Input).Rows, Groups: r.estimator.Size(original).Rows})
 	case *plan.Sort:
 		return r.above(n.Input, d.reading(plan.Exprs(n)...), func(input exec.Rows) (exec.Rows, error) {
 			if n.Within {

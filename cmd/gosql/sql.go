@@ -70,6 +70,7 @@ func (f *sqlFlags) run(command *cobra.Command) error {
 	}
 	defer context.Stop()
 	s := &shell.Shell{Format: format, Results: os.Stdout, Messages: os.Stderr, ContinueOnError: f.continueOnError, Timing: f.timing}
+	context.Budget().TuneCollector()
 	if s.Engine, err = engine.New(context, context.Conf()); err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ const (
 	// groupsPerPartition keeps the tables that merge partial results in the CPU's cache.
 	groupsPerPartition = 1 << 15
 	mostPartitions     = 512
-	// A partial aggregation that has hashed trialGroups groups from hardly more rows
+	// A partial aggregation that has hashed trialGroups groups and does not reduce much
 	// passes the next bypassRows on as they are. It never holds more than mostPartialGroups.
 	trialGroups       = 1 << 17
 	bypassRows        = 32 * trialGroups
@@ -26,10 +26,13 @@ const (
 	spillPartitions = 16
 )
 
+// Estimate is the expected size of an aggregation's input and output.
+type Estimate struct{ Rows, Groups float64 }
+
 // Aggregate returns the keys and the results of the calls, none of them DISTINCT, for each group.
 // Each task aggregates what it reads, and a shuffle by key brings the partial results together.
-func (q *Query) Aggregate(input Rows, keys []expr.Expr, calls []*expr.Aggregation, output []*expr.Column, estimatedGroups float64) Rows {
-	return q.rows(q.combine(input, newPartial(input, keys, calls), estimatedGroups), output)
+func (q *Query) Aggregate(input Rows, keys []expr.Expr, calls []*expr.Aggregation, output []*expr.Column, size Estimate) Rows {
+	return q.rows(q.combine(input, newPartial(input, keys, calls), size), output)
 }
 
 // AggregateInline is Aggregate for one batch of rows that the plan holds. Spark cuts those into a slice
@@ -37,13 +40,13 @@ func (q *Query) Aggregate(input Rows, keys []expr.Expr, calls []*expr.Aggregatio
 func (q *Query) AggregateInline(input Rows, keys []expr.Expr, calls []*expr.Aggregation, output []*expr.Column) Rows {
 	partial := newPartial(input, keys, calls)
 	partial.slices = q.context.DefaultParallelism()
-	return q.rows(q.combine(input, partial, 1), output)
+	return q.rows(q.combine(input, partial, Estimate{}), output)
 }
 
 // AggregateSets is Aggregate for several lists of keys at once, all of which depend only on the given columns.
 // It aggregates by those first, and repeats just the resulting states for each list.
-func (q *Query) AggregateSets(input Rows, columns []*expr.Column, sets [][]expr.Expr, calls []*expr.Aggregation, output []*expr.Column, estimatedGroups float64) Rows {
-	finest := q.combine(input, newPartial(input, expr.List(columns), calls), estimatedGroups/float64(len(sets)))
+func (q *Query) AggregateSets(input Rows, columns []*expr.Column, sets [][]expr.Expr, calls []*expr.Aggregation, output []*expr.Column, size Estimate) Rows {
+	finest := q.combine(input, newPartial(input, expr.List(columns), calls), Estimate{size.Rows / float64(len(sets)), size.Groups / float64(len(sets))})
 	finest.givesState = true
 	var state []*expr.Column
 	for _, t := range finest.aggregation.newGroups(q.context.Budget()).stateTypes[len(columns):] {
@@ -56,7 +59,7 @@ func (q *Query) AggregateSets(input Rows, columns []*expr.Column, sets [][]expr.
 	expanded := slices.Concat(output[:len(sets[0])], state)
 	merging := &partialAggregate{input: expanded, values: expr.List(expanded), merges: true}
 	merging.keys, merging.calls = expr.Types(sets[0]), finest.aggregation.calls
-	return q.rows(q.combine(q.Project(q.rows(finest, slices.Concat(columns, state)), expanded, lists...), merging, estimatedGroups), output)
+	return q.rows(q.combine(q.Project(q.rows(finest, slices.Concat(columns, state)), expanded, lists...), merging, size), output)
 }
 
 func newPartial(input Rows, keys []expr.Expr, calls []*expr.Aggregation) *partialAggregate {
@@ -81,9 +84,10 @@ func newPartial(input Rows, keys []expr.Expr, calls []*expr.Aggregation) *partia
 	return partial
 }
 
-func (q *Query) combine(input Rows, partial *partialAggregate, estimatedGroups float64) *finalAggregate {
-	if partial.partitions = 1; len(partial.keys) > 0 && (input.RDD.NumPartitions() > 1 || estimatedGroups > groupsPerPartition) {
-		partial.partitions = q.partitionsFor(estimatedGroups)
+func (q *Query) combine(input Rows, partial *partialAggregate, size Estimate) *finalAggregate {
+	partial.taskRows = size.Rows / float64(q.context.DefaultParallelism())
+	if partial.partitions = 1; len(partial.keys) > 0 && (input.RDD.NumPartitions() > 1 || size.Groups > groupsPerPartition) {
+		partial.partitions = q.partitionsFor(size.Groups)
 	}
 	return &finalAggregate{shuffled: shuffled{q.shuffle(input, partial.partitions, partial)}, aggregation: partial.aggregation}
 }
@@ -96,7 +100,8 @@ type partialAggregate struct {
 	inputs     []callInputs
 	merges     bool // the values after the keys are states instead
 	partitions int
-	slices     int // if set, each batch makes so many partial results
+	taskRows   float64 // estimated
+	slices     int     // if set, each batch makes so many partial results
 }
 
 type callInputs struct {
@@ -176,13 +181,21 @@ func (p *partialGroups) makeRoom() error {
 		p.reservation.Release()
 		p.groups = p.spec.newGroups(p.budget)
 		return err
-	case p.grouper != nil && p.grouper.Hashed() >= trialGroups && p.rows < p.count()+p.count()/32:
+	case p.grouper != nil && p.grouper.Hashed() >= trialGroups && !p.reduces():
 		p.bypass = bypassRows
 		return p.drain()
 	case p.count() >= mostPartialGroups:
 		return p.drain()
 	}
 	return nil
+}
+
+// reduces judges, by how often keys have come again so far, whether a task's rows are many times their groups.
+func (p *partialGroups) reduces() bool {
+	const leastReduction = 6
+	rows, groups := float64(p.rows), float64(p.count())
+	allGroups := rows * groups / (2 * max(rows-groups, 1))
+	return allGroups < mostPartialGroups/2 && (leastReduction*allGroups < p.spec.taskRows || 2*groups < rows)
 }
 
 func (p *partialGroups) drain() error {

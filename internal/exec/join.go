@@ -27,6 +27,7 @@ type JoinSpec struct {
 	ProbeKeys, BuildKeys []expr.Expr
 	NullSafe             []bool    // for each key, whether NULL equals NULL
 	Residual             expr.Expr // the rest of the condition, or nil
+	Band                 Band
 
 	Pairs        bool // it gives the matching pairs
 	Probe, Build Lone
@@ -47,6 +48,7 @@ type hashJoin struct {
 type joinTable struct {
 	rows  *vector.Batch
 	index *hashtable.Index
+	band  *bandIndex // nil unless it narrows the candidates
 }
 
 // tableBytes estimates what it takes at most to make a table of blocks of the given size.
@@ -68,7 +70,9 @@ func (j *hashJoin) newTable(blocks []*vector.Batch, lookups float64) (*joinTable
 	})
 	keys := concat(expr.Types(j.build[:keyCount]), blocks)
 	table.index = hashtable.NewIndex(keys, j.NullSafe, lookups)
-	payload.Wait()
+	if payload.Wait(); j.Band != (Band{}) {
+		table.band = newBandIndex(j.Band, j.payload, table.rows)
+	}
 	return table, keys
 }
 
@@ -110,7 +114,7 @@ func (q *Query) Build(input Rows, spec JoinSpec, estimatedProbes float64) (*Buil
 	}
 	b.stored.Release()
 	table := built[0].table
-	size := table.rows.Size() + table.index.Size()
+	size := table.rows.Size() + table.index.Size() + table.band.size()
 	b.table = q.broadcast(table)
 	for i, set := range built[0].keySets {
 		if set != nil {

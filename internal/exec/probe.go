@@ -17,6 +17,7 @@ type prober struct {
 	join     *hashJoin
 	table    *joinTable
 	lookup   hashtable.Prober
+	band     bandProber
 	residual *expr.Predicate // nil if the keys are the whole condition
 	tested   *assembler
 	output   *assembler
@@ -32,7 +33,9 @@ func (j *hashJoin) newProber() (p *prober, err error) {
 	if j.Residual != nil {
 		tested := expr.ColumnsOf(j.Residual).Sorted()
 		p.tested = newAssembler(tested, j.probe, j.payload)
-		p.residual, err = expr.CompilePredicate(tested, j.Residual)
+		if p.residual, err = expr.CompilePredicate(tested, j.Residual); err == nil {
+			p.band.edges, err = newEdges(j.Band, j.probe, true)
+		}
 	}
 	return p, err
 }
@@ -55,15 +58,20 @@ func (p *prober) probe(batch *vector.Batch, emit emitter) error {
 // match gives the matching pairs, if the join wants them, and marks their rows.
 func (p *prober) match(batch *vector.Batch, matched []bool, emit emitter) error {
 	j := p.join
-	found := p.lookup.Find(p.table.index, leading(batch, len(j.NullSafe)))
-	if p.residual == nil && !j.Pairs && j.Build == None {
+	var candidates interface {
+		Next() (rows, tableRows []int32)
+	} = &p.lookup
+	if p.table.band != nil {
+		candidates = &p.band
+		p.band.find(p.table.band, batch)
+	} else if found := p.lookup.Find(p.table.index, leading(batch, len(j.NullSafe))); p.residual == nil && !j.Pairs && j.Build == None {
 		for _, row := range found {
 			matched[row] = true
 		}
 		return nil
 	}
 	for {
-		rows, tableRows := p.lookup.Next()
+		rows, tableRows := candidates.Next()
 		if len(rows) == 0 {
 			return nil
 		}

@@ -206,12 +206,14 @@ func (h hashing) open(task *rdd.Task, out *spool) (filling, error) {
 }
 
 func (h hashing) newScatterer(budget *memory.Budget, out *spool) *scatterer {
+	// Without it a partition's keys, followed by a small number, would crowd one part of a hash table.
+	const salt = 0xa0761d6478bd642f
 	var hashes []uint64
 	return newScatterer(budget, h.columns, h.partitions, out, func(batch *vector.Batch, partitions []int32) {
 		hashes = memory.Resize(hashes, batch.Len)
 		vector.Hash(batch.Columns[:h.keys], hashes)
 		for i, hash := range hashes {
-			partitions[i] = int32(vector.Mix(hash, uint64(h.level)) >> 32 * uint64(h.partitions) >> 32)
+			partitions[i] = int32(vector.Mix(hash, salt+uint64(h.level)) >> 32 * uint64(h.partitions) >> 32)
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"bytes"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -44,12 +45,12 @@ func (q *Query) sortedBytes() int64 { return min(mostSortedBytes, max(q.taskShar
 
 func (q *Query) sortStored(stored *blockShuffle, columns []*expr.Column, op sorting) (*wholePartitions, error) {
 	input, order := q.read(stored, columns), op.ordering
-	bytes, err := q.run(stored)
-	ranges := int(min(bytes/q.sortedBytes(), mostRanges))
+	size, err := q.run(stored)
+	ranges := int(min(size/q.sortedBytes(), mostRanges))
 	if err != nil || ranges < 2 {
 		return &wholePartitions{blocks: rdd.New(q.context, allBlocks{shuffled{stored}}), columns: input.types(), op: op}, err
 	}
-	sampling := sampler{keys: len(order), rowsPerByte: float64(ranges*samplesPerRange) / float64(bytes)}
+	sampling := sampler{keys: len(order), rowsPerByte: float64(ranges*samplesPerRange) / float64(size)}
 	sample := vector.NewBatch(input.types()[:len(order)])
 	if err := q.Stream(q.transform(Rows{RDD: stored.RDD()}, sampling, input.Columns[:len(order)]), func(keys *vector.Batch) error {
 		sample.Append(keys, nil)
@@ -110,6 +111,16 @@ func (r ranging) open(task *rdd.Task, out *spool) (filling, error) {
 	for i, entry := range r.ordering[0].firstWords(&entries, r.bounds.Columns[0]) {
 		words[i] = entry.word
 	}
+	// Strings often share more than a word, such as the start of a URL.
+	sameWords, texts, sign := make([]int, len(words)), make([][]byte, len(words)), 1-2*vector.Bit(r.ordering[0].descending)
+	for i := len(words) - 1; i >= 0; i-- {
+		if sameWords[i] = 1; i+1 < len(words) && words[i+1] == words[i] {
+			sameWords[i] += sameWords[i+1]
+		}
+		if key := r.bounds.Columns[0]; key.Layout == vector.Views && !key.IsNull(i) {
+			texts[i] = key.Bytes(i)
+		}
+	}
 	return newScatterer(task.Budget(), r.columns, r.partitions(), out, func(batch *vector.Batch, partitions []int32) {
 		for row, entry := range r.ordering[0].firstWords(&entries, batch.Columns[0]) {
 			word := entry.word
@@ -117,9 +128,15 @@ func (r ranging) open(task *rdd.Task, out *spool) (filling, error) {
 			tied := bound < len(words) && words[bound] == word
 			if tied {
 				var past int
-				past, tied = sort.Find(len(words)-bound, func(i int) int {
-					if words[bound+i] != word {
-						return -1
+				var text []byte
+				if key := batch.Columns[0]; key.Layout == vector.Views && !key.IsNull(row) {
+					text = key.Bytes(row)
+				}
+				past, tied = sort.Find(sameWords[bound], func(i int) int {
+					if text != nil && texts[bound+i] != nil {
+						if order := bytes.Compare(text, texts[bound+i]); order != 0 {
+							return order * sign
+						}
 					}
 					return r.ordering.compare(0, batch, row, r.bounds, bound+i)
 				})

@@ -19,17 +19,16 @@ type collector struct {
 	// tally, if set, keeps the pool to one row a value, whose second column counts it.
 	tally *hashtable.Grouper
 
-	chains  []chain
-	earlier []int32 // for each row of the pool, the one before it in its group
+	groups int
+	owners []int32 // the group of each row of the pool
+	// sorted lists the rows by group, and ends says where each group's end. Both are made when they are needed.
+	sorted, ends []int32
 
-	members, owners []int32
-	incoming, fresh vector.Batch
-	keys            vector.Vector
-	out             vector.Vector
+	members, arrived []int32
+	incoming, fresh  vector.Batch
+	keys             vector.Vector
+	out              vector.Vector
 }
-
-// chain is a group's last row in the pool, and how many it has.
-type chain struct{ last, length int32 }
 
 // newCollector keeps the given arguments. The one after the last is the row's position.
 func newCollector(c *Call, finish finisher, sources ...int) *collector {
@@ -50,17 +49,17 @@ func newTally(c *Call, finish finisher) *collector {
 }
 
 func (c *collector) Resize(n int) {
-	if c.chains = resized(c.chains, n); n > 0 {
+	if c.groups, c.ends = n, c.ends[:0]; n > 0 {
 		return
 	}
 	c.pool.Clear()
-	if c.earlier = c.earlier[:0]; c.tally != nil {
+	if c.owners = c.owners[:0]; c.tally != nil {
 		c.tally.Clear()
 	}
 }
 
 func (c *collector) Size() int64 {
-	size := 8*int64(cap(c.chains)) + 4*int64(cap(c.earlier)) + c.pool.Size()
+	size := 4*int64(c.groups) + 8*int64(cap(c.owners)) + c.pool.Size()
 	if c.tally != nil {
 		size += c.tally.Size()
 	}
@@ -81,12 +80,9 @@ func (c *collector) add(groups []int32, rows *vector.Batch) {
 	} else {
 		c.pool.Append(rows, nil)
 	}
-	first := len(c.earlier)
-	c.earlier = memory.Extend(c.earlier, first+len(groups))
-	for i, group := range groups {
-		links := &c.chains[group]
-		c.earlier[first+i], *links = links.last, chain{int32(first + i), links.length + 1}
-	}
+	first := len(c.owners)
+	c.owners, c.ends = memory.Extend(c.owners, first+len(groups)), c.ends[:0]
+	copy(c.owners[first:], groups)
 }
 
 // count returns the groups of the values that are new to the pool.
@@ -115,13 +111,13 @@ func (c *collector) Merge(groups []int32, state []*vector.Vector) {
 	var rows []int32
 	flush := func() {
 		if len(rows) > 0 {
-			c.add(c.owners, c.fresh.Gather(&vector.Batch{Len: entries.Len, Columns: entries.Children}, rows))
+			c.add(c.arrived, c.fresh.Gather(&vector.Batch{Len: entries.Len, Columns: entries.Children}, rows))
 		}
-		rows, c.owners = rows[:0], c.owners[:0]
+		rows, c.arrived = rows[:0], c.arrived[:0]
 	}
 	for i, span := range state[0].Values[vector.Span]() {
 		for at := range span.Len {
-			if rows, c.owners = append(rows, span.Start+at), append(c.owners, groups[i]); len(rows) == vector.BatchRows {
+			if rows, c.arrived = append(rows, span.Start+at), append(c.arrived, groups[i]); len(rows) == vector.BatchRows {
 				flush()
 			}
 		}
@@ -129,14 +125,22 @@ func (c *collector) Merge(groups []int32, state []*vector.Vector) {
 	flush()
 }
 
-// appendMembers adds a group's rows to a list, in the order in which they came.
-func (c *collector) appendMembers(list []int32, group chain) []int32 {
-	first := len(list)
-	list = memory.Extend(list, first+int(group.length))
-	for at, row := len(list)-1, group.last; at >= first; at, row = at-1, c.earlier[row] {
-		list[at] = row
+// rowsOf returns the rows of some groups: by group, and then in the order in which they came.
+func (c *collector) rowsOf(start, end int) []int32 {
+	if len(c.ends) == 0 {
+		c.sorted, c.ends = memory.Resize(c.sorted, len(c.owners)), memory.Extend(c.ends, c.groups+2)
+		for _, group := range c.owners {
+			c.ends[group+2]++
+		}
+		for group := range c.groups {
+			c.ends[group+2] += c.ends[group+1]
+		}
+		for row, group := range c.owners {
+			c.sorted[c.ends[group+1]] = int32(row)
+			c.ends[group+1]++
+		}
 	}
-	return list
+	return c.sorted[c.ends[start]:c.ends[end]]
 }
 
 func (c *collector) State(start, end int) []*vector.Vector {
@@ -145,15 +149,13 @@ func (c *collector) State(start, end int) []*vector.Vector {
 		fields[i].Type = column.Type
 	}
 	spans := c.out.Reset(types.Array(types.Struct(fields...)), end-start).Values[vector.Span]()
-	c.members = c.members[:0]
-	for i, group := range c.chains[start:end] {
-		spans[i] = vector.Span{Start: int32(len(c.members)), Len: group.length}
-		c.members = c.appendMembers(c.members, group)
+	rows, entries := c.rowsOf(start, end), c.out.Children[0]
+	for i := range spans {
+		spans[i] = vector.Span{Start: c.ends[start+i] - c.ends[start], Len: c.ends[start+i+1] - c.ends[start+i]}
 	}
-	entries := c.out.Children[0]
-	if entries.Len = len(c.members); entries.Len > 0 {
+	if entries.Len = len(rows); entries.Len > 0 {
 		for i, column := range c.pool.Columns {
-			entries.Children[i].Gather(column, c.members)
+			entries.Children[i].Gather(column, rows)
 		}
 	}
 	return []*vector.Vector{&c.out}
@@ -161,8 +163,8 @@ func (c *collector) State(start, end int) []*vector.Vector {
 
 func (c *collector) Result(start, end int) (*vector.Vector, error) {
 	c.out.Reset(c.result, end-start)
-	for i, group := range c.chains[start:end] {
-		c.members = c.appendMembers(c.members[:0], group)
+	for i := range end - start {
+		c.members = append(c.members[:0], c.rowsOf(start+i, start+i+1)...)
 		if err := c.finish(&c.out, i, c.pool.Columns, c.members); err != nil {
 			return nil, err
 		}

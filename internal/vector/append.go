@@ -1,6 +1,8 @@
 package vector
 
 import (
+	"slices"
+
 	"github.com/gosql/gosql/internal/memory"
 )
 
@@ -76,14 +78,42 @@ func (v *Vector) copyStrings(at int, buffers [][]byte) {
 
 // pack moves the long strings of some views into a buffer that has room.
 func (v *Vector) pack(views []View, buffers [][]byte, target int) {
+	// A copy of a fixed size needs no call.
+	type chunk = [64]byte
 	packed := v.Buffers[target]
-	for i, view := range views {
-		if n := view.Len(); n > MaxInline {
-			views[i].Tail = uint64(target) | uint64(len(packed))<<32
-			packed = append(packed, buffers[uint32(view.Tail)][view.Tail>>32:][:n]...)
+	for some := range slices.Chunk(views, touchedAtOnce) {
+		touch(some, AllRows(len(some)), buffers)
+		for i, view := range some {
+			n, at := view.Len(), len(packed)
+			if n <= MaxInline {
+				continue
+			}
+			some[i].Tail = uint64(target) | uint64(at)<<32
+			if text := buffers[uint32(view.Tail)][view.Tail>>32:]; n <= len(chunk{}) && len(text) >= len(chunk{}) && cap(packed)-at >= len(chunk{}) {
+				*(*chunk)(packed[at:cap(packed)]) = chunk(text)
+				packed = packed[:at+n]
+			} else {
+				packed = append(packed, text[:n]...)
+			}
 		}
 	}
 	v.Buffers[target] = packed
+}
+
+// touchedAtOnce is how many strings fit in the CPU's nearest cache.
+const touchedAtOnce = 128
+
+// touch reads a byte of some long strings. No branch waits for those, so their cache misses overlap.
+//
+//go:noinline
+func touch(views []View, rows []int32, buffers [][]byte) (sum byte) {
+	for _, row := range rows {
+		if view := views[row]; view.Len() > MaxInline {
+			buffer := buffers[uint32(view.Tail)]
+			sum += buffer[view.Tail>>32] + buffer[int(view.Tail>>32)+view.Len()-1]
+		}
+	}
+	return sum
 }
 
 func (v *Vector) copyElements(at int, elements *Vector) {

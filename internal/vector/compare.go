@@ -59,6 +59,9 @@ func Match(a *Vector, aRows []int32, b *Vector, bRows []int32, equal []bool) {
 	default:
 		x, y := a.Values[View](), b.Values[View]()
 		for k, row := range aRows {
+			if k%touchedAtOnce == 0 && len(b.Buffers) > 0 {
+				touch(y, bRows[k:min(k+touchedAtOnce, len(bRows))], b.Buffers)
+			}
 			p, q := &x[row], &y[bRows[k]]
 			if (*p != *q || p.Len() > MaxInline) && !EqualViews(p, a.Buffers, q, b.Buffers) && a.Valid.Allows(row) {
 				equal[k] = false

@@ -110,10 +110,15 @@ func (v *Vector) takeNulls(at int, src *Vector, rows []int32) {
 	if src.Valid == nil {
 		return
 	}
-	valid := v.Validity()
-	for i, row := range rows {
-		null := ^src.Valid[row>>6] >> (uint(row) & 63) & 1
-		valid[(at+i)>>6] &^= null << (uint(at+i) & 63)
+	valid, from := v.Validity(), src.Valid
+	for len(rows) > 0 {
+		var nulls uint64
+		some := rows[:min(len(rows), 64-at&63)]
+		for i, row := range some {
+			nulls |= (^from[row>>6] >> (uint(row) & 63) & 1) << (uint(i) & 63)
+		}
+		valid[at>>6] &^= nulls << (uint(at) & 63)
+		rows, at = rows[len(some):], at+len(some)
 	}
 }
 

@@ -78,7 +78,51 @@ func lowerDistinctCalls(n *plan.Aggregate) plan.Node {
 		inner.Calls, outer.Calls = append(inner.Calls, partial), append(outer.Calls, picked)
 		results = append(results, plan.Named{Column: item.Column, Expr: orEmptyResult(picked.Column, item.Expr)})
 	}
+	if tagged && isPlainScan(n.Input) {
+		outer.Input = aggregateApart(inner, expand)
+	}
 	return &plan.Project{Input: outer, Items: results}
+}
+
+// isPlainScan reports whether reading a plan once for each of its columns costs about as much as reading it once.
+func isPlainScan(n plan.Node) bool {
+	switch n := n.(type) {
+	case *plan.Project, *plan.Filter:
+		return isPlainScan(n.Inputs()[0]) && !slices.ContainsFunc(plan.Exprs(n), func(e expr.Expr) bool { return expr.IsVolatile(e) || plan.HasSubquery(e) })
+	case *plan.Scan:
+		return len(n.Fields) > 0 && n.Table.Stats(0).Min != nil // It is not text, which would be parsed each time.
+	}
+	return false
+}
+
+// aggregateApart aggregates each copy of the rows by itself, which spares it the keys of the others.
+func aggregateApart(n *plan.Aggregate, expand *plan.Expand) plan.Node {
+	union := &plan.Union{Columns: n.Output()}
+	for _, row := range expand.Rows {
+		values := plan.Pairing(expand.Columns, row)
+		branch, output := &plan.Aggregate{Input: expand.Input}, []plan.Named{}
+		for _, key := range n.Keys {
+			value := values[key.Column.ID]
+			if _, constant := value.(*expr.Literal); !constant {
+				branch.Keys = append(branch.Keys, plan.Define(key.Column.Name, value))
+				value = branch.Keys[len(branch.Keys)-1].Column
+			}
+			output = append(output, plan.Define(key.Column.Name, value))
+		}
+		if len(branch.Keys) == 0 { // No rows must make no group.
+			branch.Keys = []plan.Named{plan.Define("all", expr.Bool(true))}
+		}
+		for _, item := range n.Calls {
+			call, value := expr.Rewrite(expr.Substitute(item.Expr, values), expr.Fold).(*expr.Aggregation), expr.Expr(expr.Null(item.Column.Type()))
+			if filter := expr.Conjuncts(call.Filter); !slices.ContainsFunc(filter, func(e expr.Expr) bool { return expr.IsBool(e, false) }) {
+				branch.Calls = append(branch.Calls, plan.Define(item.Column.Name, call))
+				value = branch.Calls[len(branch.Calls)-1].Column
+			}
+			output = append(output, plan.Define(item.Column.Name, value))
+		}
+		union.Branches = append(union.Branches, plan.Copy(&plan.Project{Input: branch, Items: output}))
+	}
+	return union
 }
 
 // distinctSets also returns the set of each call, or -1 if duplicates do not matter to it.
