@@ -21,9 +21,28 @@ func FloorDiv(a, b int64) int64 { return a/b + (a%b)>>63 }
 // Midnight returns the start of a date, in UTC.
 func Midnight(days int32) time.Time { return time.Unix(int64(days)*secondsPerDay, 0).UTC() }
 
+// The conversions below count years from March, so that a leap day comes last, and from long enough ago that all is positive.
+const (
+	daysPerEra  = 146097 // in 400 years
+	shiftedEras = 1 << 23
+	shiftedDays = shiftedEras*daysPerEra + 719468
+)
+
+// Civil returns the year, month and day of a date.
+func Civil(days int32) (year int, month time.Month, day int) {
+	quarters := 4*uint64(int64(days)+shiftedDays) + 3
+	centuries, quarters32 := quarters/daysPerEra, uint32(quarters%daysPerEra)|3
+	years, dayOfYear := quarters32/1461, quarters32%1461/4
+	months := (5*dayOfYear + 2) / 153
+	nextYear := (months + 6) >> 4 // 1 for January and February
+	return int(100*centuries) + int(years+nextYear) - 400*shiftedEras, time.Month(months + 3 - 12*nextYear), int(dayOfYear-(153*months+2)/5) + 1
+}
+
 // Days returns the date of a year, month and day, which carry over if they are out of range.
 func Days(year int, month time.Month, day int) int64 {
-	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
+	months := uint64(12*(int64(year)+400*shiftedEras) + int64(month) - 3)
+	years := months / 12
+	return int64(365*years+years/4-years/100+years/400+(153*(months%12)+2)/5) + int64(day) - 1 - shiftedDays
 }
 
 // Split cuts a wall-clock time into its date and the microseconds since midnight.
@@ -34,7 +53,7 @@ func Split(wall int64) (days int32, micros int64) {
 
 // AddMonths moves a date by whole months, to the month's last day if it is too short.
 func AddMonths(days, months int32) int64 {
-	year, month, day := Midnight(days).Date()
+	year, month, day := Civil(days)
 	month += time.Month(months)
 	return min(Days(year, month, day), Days(year, month+1, 0))
 }

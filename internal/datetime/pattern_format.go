@@ -14,13 +14,19 @@ var (
 func (p *Pattern) Append(dst []byte, instant int64, zone Zone) ([]byte, error) {
 	offset := zone.offset(instant)
 	days, micros := Split(instant + offset)
-	date := Midnight(days)
-	year, month, day := date.Date()
+	year, month, day := Civil(days)
 	hour := micros / Hour
 	for i := range p.items {
 		it := &p.items[i]
 		var n int64
 		switch it.letter {
+		case 0:
+			if len(it.text) == 1 {
+				dst = append(dst, it.text[0])
+			} else {
+				dst = append(dst, it.text...)
+			}
+			continue
 		case 'y':
 			dst = p.appendYear(dst, int64(year), it.count)
 			continue
@@ -32,7 +38,7 @@ func (p *Pattern) Append(dst []byte, instant int64, zone Zone) ([]byte, error) {
 		case 'd':
 			n = int64(day)
 		case 'D':
-			n = int64(date.YearDay())
+			n = int64(Midnight(days).YearDay())
 		case 'F':
 			n = int64(day-1)%7 + 1
 		case 'H':
@@ -62,7 +68,7 @@ func (p *Pattern) Append(dst []byte, instant int64, zone Zone) ([]byte, error) {
 			dst = append(dst, eraNames[it.count/4][min(max(year, 0), 1)]...)
 			continue
 		case 'E':
-			dst = appendName(dst, date.Weekday().String(), it.count)
+			dst = appendName(dst, Midnight(days).Weekday().String(), it.count)
 			continue
 		case 'a':
 			dst = append(dst, halfDayNames[hour/12]...)
@@ -81,7 +87,6 @@ func (p *Pattern) Append(dst []byte, instant int64, zone Zone) ([]byte, error) {
 			dst = it.offsetStyle().append(dst, offset/Second)
 			continue
 		default:
-			dst = append(dst, it.text...)
 			continue
 		}
 		dst = appendPadded(dst, n, it.count)
@@ -105,7 +110,7 @@ func (p *Pattern) appendYear(dst []byte, year int64, count int) []byte {
 		return appendPadded(dst, size%100, 2)
 	case year < 0:
 		dst = append(dst, '-')
-	case count > 3 && size >= int64(math.Pow10(count)):
+	case count > 3 && size > 9999 && size >= int64(math.Pow10(count)):
 		dst = append(dst, '+')
 	}
 	return appendPadded(dst, max(year, -year), count)

@@ -166,7 +166,7 @@ func (p *parsed) date() (int64, bool) {
 		return ValidDays(year, max(p.values[monthField], 1), max(p.values[dayField], 1))
 	}
 	days := Days(int(year), time.January, int(p.values[yearDayField]))
-	found, month, day := Midnight(int32(days)).Date()
+	found, month, day := Civil(int32(days))
 	return days, int64(found) == year && p.set(monthField, int64(month), 1, 12) && p.set(dayField, int64(day), 1, 31)
 }
 

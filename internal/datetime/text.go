@@ -10,6 +10,10 @@ func appendPadded(dst []byte, n int64, width int) []byte {
 	if width == 2 && n < 100 {
 		return append(dst, byte('0'+n/10), byte('0'+n%10))
 	}
+	if width == 4 && n < 10000 {
+		high, low := byte(n/100), byte(n%100)
+		return append(dst, '0'+high/10, '0'+high%10, '0'+low/10, '0'+low%10)
+	}
 	for limit := int64(10); width > 1; limit, width = limit*10, width-1 {
 		if n < limit {
 			dst = append(dst, '0')
@@ -28,7 +32,7 @@ func appendFraction(dst []byte, micros int64) []byte {
 
 // AppendDate writes a date as 2024-01-31.
 func AppendDate(dst []byte, days int32) []byte {
-	year, month, day := Midnight(days).Date()
+	year, month, day := Civil(days)
 	if year < 0 {
 		dst, year = append(dst, '-'), -year
 	} else if year > 9999 {

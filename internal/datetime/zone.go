@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -22,7 +21,11 @@ type zoneRules struct {
 	location *time.Location
 	// offsets[i] holds from starts[i] up to starts[i+1].
 	starts, offsets []int64
+	// periods has, for each step of 2^periodBits microseconds from starts[0], the i that holds at its start.
+	periods []uint16
 }
+
+const periodBits = 41 // some 25 days
 
 var (
 	zones         sync.Map // of Zone, by name
@@ -66,6 +69,7 @@ func LoadZone(name string) (Zone, error) {
 		return Zone{}, sqlerr.New("INVALID_TIMEZONE", "%q is neither a region, such as America/Los_Angeles, nor an offset, such as +01:00.", name)
 	}
 	zone := Zone{newZoneRules(location)}
+	zone.rules.indexPeriods()
 	zones.Store(strings.Clone(name), zone)
 	return zone, nil
 }
@@ -111,6 +115,15 @@ func newZoneRules(location *time.Location) *zoneRules {
 	}
 }
 
+func (r *zoneRules) indexPeriods() {
+	for i := range len(r.starts) - 2 {
+		for r.starts[0]+int64(len(r.periods))<<periodBits < r.starts[i+1] {
+			r.periods = append(r.periods, uint16(i))
+		}
+	}
+	r.periods = append(r.periods, uint16(len(r.starts)-2))
+}
+
 // Name returns the zone's ID.
 func (z Zone) Name() string {
 	if z.rules == nil {
@@ -150,11 +163,11 @@ func (r *zoneRules) offset(instant int64) int64 {
 		_, seconds := time.UnixMicro(instant).In(r.location).Zone()
 		return int64(seconds) * Second
 	}
-	i, exact := slices.BinarySearch(r.starts, instant)
-	if exact {
-		return r.offsets[i]
+	i := r.periods[min(uint64(instant-r.starts[0])>>periodBits, uint64(len(r.periods)-1))]
+	for instant >= r.starts[i+1] {
+		i++
 	}
-	return r.offsets[i-1]
+	return r.offsets[i]
 }
 
 // Wall returns what the zone's clocks show at an instant.
@@ -163,6 +176,9 @@ func (z Zone) Wall(instant int64) int64 { return instant + z.offset(instant) }
 // Instant returns when the zone's clocks show a time. As in Java, a time that
 // they show twice or skip is read with the offset from before the change.
 func (z Zone) Instant(wall int64) int64 {
+	if z.rules == nil {
+		return wall
+	}
 	before, after := z.offset(wall-Day), z.offset(wall+Day)
 	if before != after && z.offset(wall-before) != before && z.offset(wall-after) == after {
 		return wall - after

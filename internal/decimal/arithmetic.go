@@ -34,6 +34,23 @@ func Shift(a Int128, digits int, r Rounding) (Int128, bool) {
 	return Div(a, FromInt64(1), digits, r)
 }
 
+// DropDigits is Shift by minus some digits, at most NarrowDigits, for many narrow values.
+func DropDigits(results, values []int64, digits int, r Rounding) {
+	unit := powers[digits].Lo
+	// What is added to a positive and to a negative value's magnitude before it is cut down.
+	bias := [...][2]uint64{HalfUp: {unit / 2, unit / 2}, Floor: {0, unit - 1}, Ceiling: {unit - 1, 0}, HalfEven: {unit / 2, unit / 2}}[r]
+	toEven := r == HalfEven && digits > 0
+	for i, value := range values {
+		sign := value >> 63
+		biased := uint64(value^sign-sign) + bias[sign&1]
+		quotient := biased / unit
+		if toEven && quotient*unit == biased {
+			quotient &^= 1
+		}
+		results[i] = int64(quotient) ^ sign - sign
+	}
+}
+
 // Div returns a * 10^digits / b, for b other than 0.
 func Div(a, b Int128, digits int, r Rounding) (Int128, bool) {
 	negative := a.Hi^b.Hi < 0

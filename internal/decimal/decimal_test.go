@@ -23,6 +23,11 @@ func TestAgreesWithBigNumbers(t *testing.T) {
 		if got, want := string(Append(nil, a, scale)), exact.FloatString(scale); got != want {
 			t.Fatalf("%s was written as %s", want, got)
 		}
+		narrow, dropped, way := []int64{int64(a.Lo) >> random.IntN(64)}, random.IntN(NarrowDigits+1)>>random.IntN(4), Rounding(random.IntN(5))
+		want, _ := Shift(FromInt64(narrow[0]), -dropped, way)
+		if DropDigits(narrow, narrow, dropped, way); FromInt64(narrow[0]) != want {
+			t.Fatalf("dropping %d digits by %d gives %d, want %v", dropped, way, narrow[0], want.Big())
+		}
 		if b.IsZero() {
 			continue
 		}

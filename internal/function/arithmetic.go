@@ -279,15 +279,7 @@ func divideFloats[T vector.Float](c *Call, out *vector.Vector, a, b []T) error {
 
 // negation changes the sign of every value, or only of the negative ones.
 func negation(c *Call, onlyNegative bool) Kernel {
-	return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
-		if c.Result.IsFloating() {
-			value := args[0].Float(row)
-			if !onlyNegative || math.Signbit(value) {
-				value = -value
-			}
-			setFloat(out, row, value)
-			return nil
-		}
+	exact := eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
 		value := exactValue(args[0], row)
 		if !onlyNegative || value.Hi < 0 {
 			value = value.Neg()
@@ -298,6 +290,40 @@ func negation(c *Call, onlyNegative bool) Kernel {
 		}
 		return c.setChecked(out, row, value)
 	})
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		switch args[0].Layout {
+		case vector.Float32s:
+			flipSigns(out.Values[int32](), args[0].Values[int32](), math.MinInt32, onlyNegative)
+		case vector.Float64s:
+			flipSigns(out.Values[int64](), args[0].Values[int64](), math.MinInt64, onlyNegative)
+		default:
+			if args[0].Layout == vector.Int32s && negate(out.Values[int32](), args[0].Values[int32](), onlyNegative) ||
+				args[0].Layout == vector.Int64s && negate(out.Values[int64](), args[0].Values[int64](), onlyNegative) {
+				break
+			}
+			return exact(out, args)
+		}
+		return nil
+	}
+}
+
+// flipSigns works on the bits of floats.
+func flipSigns[T int32 | int64](results, values []T, sign T, onlyNegative bool) {
+	cleared := sign * T(vector.Bit(onlyNegative))
+	for i, value := range values {
+		results[i] = (value ^ sign) &^ cleared
+	}
+}
+
+// negate reports false if a value is the least, which has no opposite.
+func negate[T int32 | int64](results, values []T, onlyNegative bool) bool {
+	always, overflows := -T(vector.Bit(!onlyNegative)), T(0)
+	for i, value := range values {
+		mask := value>>31>>32 | always
+		results[i] = value ^ mask - mask
+		overflows |= value & results[i]
+	}
+	return overflows >= 0
 }
 
 // exactValue returns a row of a decimal vector, unscaled, or of one with an integer layout.

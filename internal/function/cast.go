@@ -2,6 +2,7 @@ package function
 
 import (
 	"encoding/binary"
+	"strconv"
 
 	"github.com/gosql/gosql/internal/datetime"
 	"github.com/gosql/gosql/internal/sqlerr"
@@ -56,6 +57,8 @@ func castKernel(c *Call) (Kernel, error) {
 		return castToVariant(c, false)
 	case from.Equal(to) || vector.LayoutOf(from) == vector.Views && vector.LayoutOf(to) == vector.Views:
 		return copyFirst, nil
+	case to.Kind == types.KindString && from.IsIntegral():
+		return givingText(func(c *cell, dst []byte) []byte { return strconv.AppendInt(dst, c.int(0), 10) })(Site{Call: c})
 	case to.Kind == types.KindString:
 		printer := Printer{Style: CastStyle, Zone: c.zone(), scientific: !c.Env.ANSI}
 		return givingText(func(c *cell, dst []byte) []byte { return printer.Append(dst, c.args[0], c.row) })(Site{Call: c})
@@ -72,7 +75,13 @@ func castKernel(c *Call) (Kernel, error) {
 	case from.IsIntegral() && to.IsIntegral():
 		return withIntegerCopy(eachRow(c.castNumber)), nil
 	case isExact(from) && isExact(to):
-		return withWidening(c, eachRow(c.castNumber)), nil
+		return withWidening(c, withRescaling(c.Args[0], to, narrowing(to), eachRow(c.castNumber))), nil
+	case from.Kind == types.KindDouble && isExact(to):
+		return withTruncation(c, eachRow(c.castNumber)), nil
+	case from.Kind == types.KindFloat && to.Kind == types.KindDouble:
+		return mapValues(func(f float32) float64 { return float64(f) }), nil
+	case from.Kind == types.KindDouble && to.Kind == types.KindFloat:
+		return mapValues(func(f float64) float32 { return float32(f) }), nil
 	case isExact(from) && to.Kind == types.KindDouble:
 		return exactToDouble(int(from.Scale)), nil
 	case (from.IsNumeric() || from.Kind == types.KindBoolean) && (to.IsNumeric() || to.Kind == types.KindBoolean),
@@ -80,6 +89,9 @@ func castKernel(c *Call) (Kernel, error) {
 		return eachRow(c.castNumber), nil
 	case from.IsNumeric() && to.Kind == types.KindTimestamp:
 		return eachRow(c.castSeconds), nil
+	case from.IsDatetime() && to.Kind == types.KindDate:
+		zone := c.clock(from).zone
+		return mapValues(func(instant int64) int32 { return int32(datetime.FloorDiv(zone.Wall(instant), datetime.Day)) }), nil
 	case from.IsDatetime() && to.IsDatetime():
 		source, target := c.clock(from), c.clock(to)
 		return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {

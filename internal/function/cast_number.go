@@ -7,6 +7,7 @@ import (
 	"github.com/gosql/gosql/internal/datetime"
 	"github.com/gosql/gosql/internal/decimal"
 	"github.com/gosql/gosql/internal/javatext"
+	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -92,6 +93,69 @@ func withWidening(c *Call, exact Kernel) Kernel {
 	}
 }
 
+// narrowing returns how a cast to an exact type drops digits.
+func narrowing(to types.Type) decimal.Rounding {
+	if to.IsIntegral() {
+		return decimal.Down
+	}
+	return decimal.HalfUp
+}
+
+// withRescaling rounds whole vectors of narrow decimals to an exact type with no more digits after the point, if every value fits.
+func withRescaling(from, to types.Type, rounding decimal.Rounding, exact Kernel) Kernel {
+	dropped := int(from.Scale - to.Scale)
+	if from.Kind != types.KindDecimal || dropped < 0 || dropped > decimal.NarrowDigits {
+		return exact
+	}
+	var results []int64
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		if args[0].Layout == vector.Int64s {
+			results = memory.Resize(results, out.Len)
+			if decimal.DropDigits(results, args[0].Values[int64](), dropped, rounding); storeExact(out, results) {
+				return nil
+			}
+		}
+		return exact(out, args)
+	}
+}
+
+// storeExact is storeIntegers for decimals too.
+func storeExact(out *vector.Vector, values []int64) bool {
+	if precision := int(out.Type.Precision); 0 < precision && precision <= decimal.NarrowDigits {
+		limit := decimal.Pow10(precision).Lo - 1
+		for _, value := range values {
+			if uint64(value)+limit > 2*limit {
+				return false
+			}
+		}
+	}
+	return storeIntegers(out, values)
+}
+
+// withTruncation casts whole vectors of doubles to an exact type, if every value fits.
+func withTruncation(c *Call, exact Kernel) Kernel {
+	var results []int64
+	scale, rounds := int(c.Result.Scale), c.Result.Kind == types.KindDecimal
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		results = memory.Resize(results, out.Len)
+		for i, f := range args[0].Values[float64]() {
+			fits := math.Abs(f) < 1<<63
+			if results[i] = int64(f); rounds && fits {
+				value, ok := floatToDecimal(f, scale)
+				results[i], fits = value.Int64()
+				fits = fits && ok
+			}
+			if !fits {
+				return exact(out, args)
+			}
+		}
+		if storeExact(out, results) {
+			return nil
+		}
+		return exact(out, args)
+	}
+}
+
 // setCast stores a value in an integer layout. With ANSI off, an integer wraps around.
 func (c *Call) setCast(out, source *vector.Vector, row int, value int64, ok bool) error {
 	if setInt(out, row, value) && ok || !c.Env.ANSI && c.Result.IsIntegral() && source.Type.IsNumeric() {
@@ -169,6 +233,9 @@ func (c *Call) castFloat(out, source *vector.Vector, row int) error {
 func floatToDecimal(f float64, scale int) (decimal.Int128, bool) {
 	if n, ok := roundClearly(f, scale); ok {
 		return decimal.FromInt64(n), true
+	}
+	if n, ok := withOneMoreDigit(f, scale); ok {
+		return decimal.Shift(n, -1, decimal.HalfUp)
 	}
 	var buffer [32]byte
 	value, err := decimal.Parse(javatext.AppendScientific(buffer[:0], f, 64), scale)

@@ -24,14 +24,7 @@ func conditionals() []Scalar {
 				}
 				return s.orderable(s.Result)
 			},
-			Kernel: always(pick(func(args []*vector.Vector, row int) (best *vector.Vector) {
-				for _, arg := range args {
-					if !arg.IsNull(row) && (best == nil || vector.Compare(arg, row, best, row) == sign) {
-						best = arg
-					}
-				}
-				return best
-			})),
+			Kernel: func(Site) (Kernel, error) { return extremeKernel(sign), nil },
 		}
 	}
 	return []Scalar{
@@ -90,20 +83,52 @@ func resolveAlike(fewest int) func(Site) error {
 	}
 }
 
-// pick copies each row from the argument that choose names, or makes it NULL for nil.
-func pick(choose func(args []*vector.Vector, row int) *vector.Vector) Kernel {
+// extremeKernel takes the argument that compares with a sign to all others that are not NULL.
+func extremeKernel(sign int) Kernel {
+	var pool vector.Vector
+	var best []int32
 	return func(out *vector.Vector, args []*vector.Vector) error {
-		rows := vector.AllRows(out.Len)
-		out.Reset(out.Type, 0)
-		for row := range rows {
-			if chosen := choose(args, row); chosen != nil {
-				out.Append(chosen, rows[row:row+1])
-			} else {
-				out.AppendNulls(1)
+		if !slices.ContainsFunc(args, func(v *vector.Vector) bool { return v.Valid != nil || v.Layout != out.Layout }) {
+			switch out.Layout {
+			case vector.Int32s:
+				return extremeLoop[int32](out, args, sign)
+			case vector.Int64s:
+				return extremeLoop[int64](out, args, sign)
+			case vector.Float64s:
+				return extremeLoop[float64](out, args, sign)
 			}
 		}
+		pool.Reset(out.Type, 0)
+		best = append(best[:0], vector.AllRows(out.Len)...)
+		for _, arg := range args {
+			start := pool.Len
+			pool.Append(arg, nil)
+			for row := 0; row < len(best) && start > 0; row++ {
+				if arg.Valid.Allows(int32(row)) && (!pool.Valid.Allows(best[row]) || vector.Compare(arg, row, &pool, int(best[row])) == sign) {
+					best[row] = int32(start + row)
+				}
+			}
+		}
+		out.Gather(&pool, best)
 		return nil
 	}
+}
+
+func extremeLoop[T int32 | int64 | float64](out *vector.Vector, args []*vector.Vector, sign int) error {
+	results := out.Values[T]()
+	copy(results, args[0].Values[T]())
+	for _, arg := range args[1:] {
+		for i, value := range arg.Values[T]()[:len(results)] {
+			low, high := results[i], value
+			if sign < 0 {
+				low, high = high, low
+			}
+			if low < high || high != high && low == low { //nolint:gocritic // NaN is the greatest.
+				results[i] = value
+			}
+		}
+	}
+	return nil
 }
 
 // resolveNullIf leaves the first argument as it is. The kernel casts it to compare it.

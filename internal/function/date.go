@@ -99,7 +99,7 @@ func now(name, doc string, t types.Type, aliases ...string) Scalar {
 }
 
 func lastDay(days int32) int32 {
-	year, month, _ := datetime.Midnight(days).Date()
+	year, month, _ := datetime.Civil(days)
 	return int32(datetime.Days(year, month+1, 0))
 }
 
@@ -132,12 +132,15 @@ func truncationUnit(name string) (timeUnit, error) {
 
 // firstDay returns the start of the year, quarter, month, week or day around a date.
 func (u timeUnit) firstDay(days int32) int64 {
-	switch date := datetime.Midnight(days); {
+	switch {
+	case u.months == 1:
+		_, _, day := datetime.Civil(days)
+		return int64(days) + int64(1-day)
 	case u.months > 0:
-		year, month, _ := date.Date()
+		year, month, _ := datetime.Civil(days)
 		return datetime.Days(year, month-(month-1)%time.Month(u.months), 1)
 	case u.micros == week:
-		return int64(days) - int64(date.Weekday()+6)%7
+		return int64(days) - int64(daysSinceMonday(days))
 	}
 	return int64(days)
 }
@@ -174,7 +177,7 @@ func monthsBetween(s Site) kernelMaker {
 	zone := s.zone()
 	split := func(instant int64) (months, day, seconds int64, last bool) {
 		days, _ := datetime.Split(zone.Wall(instant))
-		year, month, dayOfMonth := datetime.Midnight(days).Date()
+		year, month, dayOfMonth := datetime.Civil(days)
 		return int64(12*year + int(month)), int64(dayOfMonth), (instant - zone.Instant(int64(days)*datetime.Day)) / datetime.Second, days == lastDay(days)
 	}
 	return giving(func(c *cell) float64 {
@@ -237,7 +240,7 @@ func countUnits(s Site) (Kernel, error) {
 	// position counts months of 32 days, in which a part of a month never makes a whole one.
 	position := func(wall int64) int64 {
 		days, micros := datetime.Split(wall)
-		year, month, day := datetime.Midnight(days).Date()
+		year, month, day := datetime.Civil(days)
 		return int64((12*year+int(month))*32+day)*datetime.Day + micros
 	}
 	return giving(func(c *cell) int64 {

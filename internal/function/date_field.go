@@ -11,24 +11,37 @@ import (
 )
 
 // dateFields are the parts of a date, by their functions' names.
-var dateFields = map[string]func(time.Time) int{
-	"year":          time.Time.Year,
-	"quarter":       func(t time.Time) int { return (int(t.Month()) + 2) / 3 },
-	"month":         func(t time.Time) int { return int(t.Month()) },
-	"day":           time.Time.Day,
-	"dayofweek":     func(t time.Time) int { return int(t.Weekday()) + 1 },
-	"weekday":       func(t time.Time) int { return int(t.Weekday()+6) % 7 },
-	"dayofweek_iso": func(t time.Time) int { return int(t.Weekday()+6)%7 + 1 },
-	"dayofyear":     time.Time.YearDay,
-	"weekofyear": func(t time.Time) int {
-		_, week := t.ISOWeek()
-		return week
+var dateFields = map[string]func(days int32) int32{
+	"year": func(days int32) int32 {
+		year, _, _ := datetime.Civil(days)
+		return int32(year)
 	},
-	"yearofweek": func(t time.Time) int {
-		year, _ := t.ISOWeek()
-		return year
+	"quarter": func(days int32) int32 { return (monthOf(days) + 2) / 3 },
+	"month":   monthOf,
+	"day": func(days int32) int32 {
+		_, _, day := datetime.Civil(days)
+		return int32(day)
+	},
+	"dayofweek":     func(days int32) int32 { return (daysSinceMonday(days)+1)%7 + 1 },
+	"weekday":       daysSinceMonday,
+	"dayofweek_iso": func(days int32) int32 { return daysSinceMonday(days) + 1 },
+	"dayofyear":     func(days int32) int32 { return int32(datetime.Midnight(days).YearDay()) },
+	"weekofyear": func(days int32) int32 {
+		_, week := datetime.Midnight(days).ISOWeek()
+		return int32(week)
+	},
+	"yearofweek": func(days int32) int32 {
+		year, _ := datetime.Midnight(days).ISOWeek()
+		return int32(year)
 	},
 }
+
+func monthOf(days int32) int32 {
+	_, month, _ := datetime.Civil(days)
+	return int32(month)
+}
+
+func daysSinceMonday(days int32) int32 { return (days%7 + 10) % 7 }
 
 var fieldSpellings = map[string]string{
 	"year": "year", "y": "year", "years": "year", "yr": "year", "yrs": "year", "quarter": "quarter", "qtr": "quarter",
@@ -44,7 +57,7 @@ func dateParts() []Scalar {
 	field := func(name, doc, result string, aliases ...string) Scalar {
 		return safe(name, doc, Example{name + "(TIMESTAMP'2024-05-06 07:08:09.5')", result},
 			checked(1, 1, func(s Site) error { return s.resolveField(name, 0) }),
-			func(s Site) (Kernel, error) { return s.fieldKernel(name, 0), nil }, aliases...)
+			func(s Site) (Kernel, error) { return s.fieldKernel(name), nil }, aliases...)
 	}
 	abbreviation := func(name, of, result string, spell func(time.Time) string) Scalar {
 		return safe(name, "The first three letters of a date's "+of+".", Example{name + "('2024-05-06')", result}, takes(types.String, types.Date),
@@ -103,7 +116,8 @@ func extractKernel(s Site) (Kernel, error) {
 	spelling, err := s.constantText(0)
 	name := fieldSpellings[strings.ToLower(spelling)]
 	if err != nil || s.Args[1].IsDatetime() {
-		return s.fieldKernel(name, 1), err
+		kernel := s.fieldKernel(name)
+		return func(out *vector.Vector, args []*vector.Vector) error { return kernel(out, args[1:]) }, err
 	}
 	unit, _ := datetime.Field(name)
 	return eachCell(func(c *cell) {
@@ -133,24 +147,23 @@ func (c *Call) resolveField(name string, source int) error {
 	return c.expect(source, types.Timestamp)
 }
 
-func (c *Call) fieldKernel(name string, source int) Kernel {
+// fieldKernel takes a field of one vector, of the type of the last argument.
+func (c *Call) fieldKernel(name string) Kernel {
 	if field := dateFields[name]; field != nil {
-		kernel := mapValues(func(days int32) int32 { return int32(field(datetime.Midnight(days))) })
-		return func(out *vector.Vector, args []*vector.Vector) error { return kernel(out, args[source:]) }
+		return mapValues(field)
 	}
-	clock := c.clock(c.Args[source])
-	unit, within := int64(datetime.Second), int64(datetime.Minute)
+	zone := c.clock(c.Args[len(c.Args)-1]).zone
+	timeOfDay := func(instant int64) uint64 {
+		_, micros := datetime.Split(zone.Wall(instant))
+		return uint64(micros)
+	}
 	switch {
 	case name == "hour":
-		unit, within = datetime.Hour, datetime.Day
+		return mapValues(func(instant int64) int32 { return int32(timeOfDay(instant) / datetime.Hour) })
 	case name == "minute":
-		unit, within = datetime.Minute, datetime.Hour
+		return mapValues(func(instant int64) int32 { return int32(timeOfDay(instant) / datetime.Minute % 60) })
 	case c.Result.Kind == types.KindDecimal:
-		unit = 1
+		return mapValues(func(instant int64) int64 { return int64(timeOfDay(instant) % datetime.Minute) })
 	}
-	return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
-		_, micros := clock.split(args[source].Int(row))
-		setInt(out, row, micros%within/unit)
-		return nil
-	})
+	return mapValues(func(instant int64) int32 { return int32(timeOfDay(instant) / datetime.Second % 60) })
 }

@@ -51,22 +51,25 @@ func resolveRound(s Site) error {
 func roundKernel(rounding decimal.Rounding) kernelMaker {
 	return func(s Site) (Kernel, error) {
 		digits, err := s.roundingDigits()
-		if s.Result.IsFloating() {
-			return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
-				setFloat(out, row, roundFloat(args[0].Float(row), digits, rounding))
-				return nil
-			}), err
+		if s.Result.Kind == types.KindDouble {
+			return mapValues(func(f float64) float64 { return roundFloat(f, digits, rounding) }), err
+		} else if s.Result.Kind == types.KindFloat {
+			return mapValues(func(f float32) float32 { return float32(roundFloat(float64(f), digits, rounding)) }), err
 		}
 		scale := int(s.Args[0].Scale)
 		kept := min(digits, scale)
-		return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
+		exact := eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
 			value, _ := decimal.Shift(exactValue(args[0], row), kept-scale, rounding)
 			value, ok := decimal.Shift(value, int(s.Result.Scale)-kept, rounding)
 			if s.Result.IsIntegral() {
 				return s.setChecked(out, row, value)
 			}
 			return s.setDecimal(out, row, value, ok)
-		}), err
+		})
+		if digits < 0 {
+			return exact, err
+		}
+		return withRescaling(s.Args[0], s.Result, rounding, exact), err
 	}
 }
 
@@ -77,6 +80,10 @@ func roundFloat(f float64, digits int, rounding decimal.Rounding) float64 {
 	}
 	if math.IsNaN(f) || math.IsInf(f, 0) {
 		return f
+	}
+	if n, ok := withOneMoreDigit(f, digits); ok {
+		n, _ = decimal.Shift(n, -1, rounding)
+		return decimal.Float64(n, digits)
 	}
 	// The text has at most 17 digits, which make an integer times a power of ten.
 	var buffer [32]byte
@@ -108,6 +115,12 @@ func roundClearly(f float64, digits int) (int64, bool) {
 	return int64(rounded), uint(digits) <= decimal.NarrowDigits && math.Abs(scaled) < 1e12 && math.Abs(scaled-rounded) < 0.499
 }
 
+// withOneMoreDigit returns the digits of f if just one follows those to keep, as it does in most ties.
+func withOneMoreDigit(f float64, digits int) (decimal.Int128, bool) {
+	n, ok := roundClearly(f, digits+1)
+	return decimal.FromInt64(n), ok && digits >= 0 && float64(n)/math.Pow10(digits+1) == f
+}
+
 func toWhole(name, direction, result string, rounding decimal.Rounding, round func(float64) float64, aliases ...string) Scalar {
 	return fallible(name, "Rounds "+direction+" to a whole number, or to a number of digits after the point.", Example{name + "(-1.5)", result},
 		checked(1, 2, resolveWhole), func(s Site) (Kernel, error) {
@@ -120,11 +133,11 @@ func toWhole(name, direction, result string, rounding decimal.Rounding, round fu
 					return whole
 				}), nil
 			}
-			return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
+			return withRescaling(s.Args[0], s.Result, rounding, eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
 				whole, _ := decimal.Shift(exactValue(args[0], row), -int(args[0].Type.Scale), rounding)
 				out.SetDecimal(row, whole)
 				return nil
-			}), nil
+			})), nil
 		}, aliases...)
 }
 

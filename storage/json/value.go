@@ -1,7 +1,6 @@
 package json
 
 import (
-	"bytes"
 	"encoding/json/jsontext"
 	"iter"
 	"math"
@@ -18,13 +17,21 @@ type Document struct {
 	Lenient Leniency
 	// OnlyFinite refuses NaN and Infinity.
 	OnlyFinite bool
+	parts      []part // of the present text, each before those within it
 	repaired   []byte
+}
+
+// part is where a value lies, with its key if it is in an object.
+type part struct {
+	keyStart, keyEnd, start, end int32
+	after                        int32 // the first part that is not within this one
+	escapedKey                   bool
 }
 
 // Value is a valid part of a document, until that reads another text. The zero Value is none.
 type Value struct {
-	syntax     *syntax
-	start, end int
+	document *Document
+	index    int32
 }
 
 // Read returns the first value of a text, whatever follows it, and false if that value is broken.
@@ -38,30 +45,52 @@ func (d *Document) Read(text []byte) (value Value, ok bool) {
 
 func (d *Document) read(text []byte) (Value, bool) {
 	d.lines, d.multiLine = append(append(slices.Grow(d.lines[:0], len(text)+1+slack), text...), '\n'), true
-	start := d.space(0)
-	if start < 0 {
-		return Value{}, false
-	}
-	end := d.value(start, 0)
-	if end < 0 || d.OnlyFinite && hasSpecialFloat(Value{&d.syntax, start, end}) || isWordByte(d.lines[end-1]) && isWordByte(d.lines[end]) {
-		return Value{}, false
-	}
-	return Value{&d.syntax, start, end}, true
+	d.parts = d.parts[:0]
+	end := d.index(part{}, d.space(0), 0)
+	return Value{document: d}, end >= 0 && !(isWordByte(d.lines[end-1]) && isWordByte(d.lines[end]))
 }
 
-func hasSpecialFloat(v Value) bool {
-	text := v.Raw()
-	if !bytes.Contains(text, []byte("NaN")) && !bytes.Contains(text, []byte("Infinity")) && !bytes.Contains(text, []byte("INF")) {
-		return false
+// index notes the value at a place and those within it, and returns its end.
+func (d *Document) index(p part, at, depth int) (end int) {
+	if at < 0 {
+		return at
 	}
-	if v.Kind() >= Array {
-		for _, member := range v.Members() {
-			if hasSpecialFloat(member) {
-				return true
+	self, opener := len(d.parts), d.lines[at]
+	p.start, d.parts = int32(at), append(d.parts, part{})
+	if opener|0x20 != '{' || depth == maxDepth {
+		end = d.value(at, depth)
+		// Of all values, only NaN and the infinities end in these letters.
+		if end >= 0 && d.OnlyFinite && (d.lines[end-1] == 'N' || d.lines[end-1] == 'y' || d.lines[end-1] == 'F') {
+			return broken
+		}
+	} else {
+		var more bool
+		for end, more = d.first(at); more; end, more = d.next(end, opener) {
+			var member part
+			if opener == '{' {
+				member, end = d.indexKey(end)
 			}
+			end = d.index(member, end, depth+1)
 		}
 	}
-	return v.Kind() == Float
+	p.end, p.after = int32(end), int32(len(d.parts))
+	d.parts[self] = p
+	return end
+}
+
+func (d *Document) indexKey(at int) (p part, value int) {
+	if !isQuote(d.lines[at]) {
+		return p, broken
+	}
+	end, escaped := d.text(at)
+	if end < 0 {
+		return p, end
+	}
+	colon := d.space(end)
+	if colon < 0 || d.lines[colon] != ':' {
+		return p, broken
+	}
+	return part{keyStart: int32(at), keyEnd: int32(end), escapedKey: escaped}, d.space(colon + 1)
 }
 
 // Kind is what a value is.
@@ -80,7 +109,10 @@ const (
 )
 
 // Raw returns the value as it is written.
-func (v Value) Raw() []byte { return v.syntax.lines[v.start:v.end] }
+func (v Value) Raw() []byte {
+	p := &v.document.parts[v.index]
+	return v.document.lines[p.start:p.end]
+}
 
 // Kind returns what the value is.
 func (v Value) Kind() Kind {
@@ -109,23 +141,20 @@ func (v Value) Kind() Kind {
 }
 
 // Text returns a string's content, until the next call for any value or key.
-func (v Value) Text() []byte { return v.syntax.unquote(v.Raw()) }
+func (v Value) Text() []byte { return v.document.unquote(v.Raw()) }
 
 // Members gives an object's values with their keys, or an array's with nil. A key lasts as Text does.
 func (v Value) Members() iter.Seq2[[]byte, Value] {
 	return func(yield func([]byte, Value) bool) {
-		s, opener := v.syntax, v.Raw()[0]
-		for at, more := s.first(v.start); more; at, more = s.next(at, opener) {
+		d := v.document
+		for i := v.index + 1; i < d.parts[v.index].after; i = d.parts[i].after {
 			var key []byte
-			keyAt := at
-			if opener == '{' {
-				key, at = s.key(at)
+			if p := &d.parts[i]; p.escapedKey {
+				key = d.unquote(d.lines[p.keyStart:p.keyEnd])
+			} else if p.keyEnd > 0 {
+				key = d.lines[p.keyStart+1 : p.keyEnd-1]
 			}
-			member := Value{s, at, s.value(at, 0)}
-			if opener == '{' && s.lines[at]|0x20 == '{' { // Keys within the member may have taken this one's place.
-				key, _ = s.key(keyAt)
-			}
-			if at = member.end; !yield(key, member) {
+			if !yield(key, Value{d, i}) {
 				return
 			}
 		}
