@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 	"database/sql"
-	"errors"
+	"fmt"
 	"regexp"
 )
 
@@ -21,18 +21,26 @@ var tpcds = &suite{
 	duckDBSetup: []string{"SET default_null_order = 'nulls_first_on_asc_last_on_desc'"},
 }
 
-var query78Ratio = regexp.MustCompile(`round\((.*),\s*2\) ratio`)
+// sparkRoundings makes DuckDB, which divides as doubles, round where Spark's decimals do and a later digit depends on it.
+var sparkRoundings = map[int]struct {
+	pattern     *regexp.Regexp
+	replacement string
+}{
+	58: {regexp.MustCompile(`/\s*(\(\(ss_item_rev\s*\+\s*cs_item_rev\s*\+\s*ws_item_rev\)\s*/\s*3\))`), "/round($1, 6)"},
+	66: {regexp.MustCompile(`\w+_sales\s*/\s*w_warehouse_sq_ft`), "round($0, 6)"},
+	78: {regexp.MustCompile(`round\((.*),\s*2\) ratio`), "round(CAST($1 AS DECIMAL(18,9)), 2) ratio"}, // As a double, 0.575 is a little less.
+}
 
-// tpcdsQueries keeps DuckDB from rounding query 78's 0.575 down, which as a double is a little less.
 func tpcdsQueries(ctx context.Context, db *sql.DB, _ string) ([]query, error) {
 	queries, err := standardQueries(ctx, db, "tpcds")
 	if err != nil {
 		return nil, err
 	}
-	q := &queries[77]
-	if !query78Ratio.MatchString(q.text) {
-		return nil, errors.New("query 78 has no rounded ratio")
+	for number, rounding := range sparkRoundings {
+		q := &queries[number-1]
+		if q.forDuckDB = rounding.pattern.ReplaceAllString(q.text, rounding.replacement); q.forDuckDB == q.text {
+			return nil, fmt.Errorf("query %d lacks the quotient that Spark rounds", number)
+		}
 	}
-	q.forDuckDB = query78Ratio.ReplaceAllString(q.text, "round(CAST($1 AS DECIMAL(18,9)), 2) ratio")
 	return queries, nil
 }
