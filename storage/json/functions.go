@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/gosql/gosql/internal/datetime"
@@ -113,11 +114,22 @@ func (d *Decoder) storeFields(v *vector.Vector, row int, s *shape, object Value)
 		setNull(child, row)
 	}
 	for key, member := range object.Members() {
-		if field, known := s.places[string(key)]; known && !d.store(v.Children[field], row, s.children[field], member) {
+		if field := s.find(key); field >= 0 && !d.store(v.Children[field], row, s.children[field], member) {
 			setNull(v.Children[field], row)
 			d.anyWrong = true
 		}
 	}
+}
+
+// find returns the place of a field, or -1.
+func (s *shape) find(key []byte) int {
+	const fewNames = 8
+	if len(s.names) <= fewNames {
+		return slices.IndexFunc(s.names, func(name string) bool { return name == string(key) })
+	} else if place, known := s.places[string(key)]; known {
+		return place
+	}
+	return -1
 }
 
 func (d *Decoder) storeMembers(v *vector.Vector, row int, s *shape, list Value) bool {

@@ -46,51 +46,58 @@ func (d *Document) Read(text []byte) (value Value, ok bool) {
 func (d *Document) read(text []byte) (Value, bool) {
 	d.lines, d.multiLine = append(append(slices.Grow(d.lines[:0], len(text)+1+slack), text...), '\n'), true
 	d.parts = d.parts[:0]
-	end := d.index(part{}, d.space(0), 0)
+	end := d.index(d.space(0), 0)
 	return Value{document: d}, end >= 0 && !(isWordByte(d.lines[end-1]) && isWordByte(d.lines[end]))
 }
 
 // index notes the value at a place and those within it, and returns its end.
-func (d *Document) index(p part, at, depth int) (end int) {
+func (d *Document) index(at, depth int) (end int) {
 	if at < 0 {
 		return at
 	}
-	self, opener := len(d.parts), d.lines[at]
-	p.start, d.parts = int32(at), append(d.parts, part{})
-	if opener|0x20 != '{' || depth == maxDepth {
+	self := len(d.parts)
+	d.parts = slices.Grow(d.parts, 1)[:self+1]
+	switch opener := d.lines[at]; {
+	case opener == '"':
+		end, _ = d.text(at)
+	case opener|0x20 != '{' || depth == maxDepth:
 		end = d.value(at, depth)
 		// Of all values, only NaN and the infinities end in these letters.
 		if end >= 0 && d.OnlyFinite && (d.lines[end-1] == 'N' || d.lines[end-1] == 'y' || d.lines[end-1] == 'F') {
 			return broken
 		}
-	} else {
+	default:
 		var more bool
 		for end, more = d.first(at); more; end, more = d.next(end, opener) {
-			var member part
 			if opener == '{' {
-				member, end = d.indexKey(end)
+				end = d.indexMember(end, depth+1)
+			} else {
+				end = d.index(end, depth+1)
 			}
-			end = d.index(member, end, depth+1)
 		}
 	}
-	p.end, p.after = int32(end), int32(len(d.parts))
-	d.parts[self] = p
+	p := &d.parts[self]
+	p.keyEnd, p.escapedKey, p.start, p.end, p.after = 0, false, int32(at), int32(end), int32(len(d.parts))
 	return end
 }
 
-func (d *Document) indexKey(at int) (p part, value int) {
+func (d *Document) indexMember(at, depth int) (end int) {
 	if !isQuote(d.lines[at]) {
-		return p, broken
+		return broken
 	}
-	end, escaped := d.text(at)
-	if end < 0 {
-		return p, end
+	keyEnd, escaped := d.text(at)
+	if keyEnd < 0 {
+		return keyEnd
 	}
-	colon := d.space(end)
+	colon, self := d.space(keyEnd), len(d.parts)
 	if colon < 0 || d.lines[colon] != ':' {
-		return p, broken
+		return broken
 	}
-	return part{keyStart: int32(at), keyEnd: int32(end), escapedKey: escaped}, d.space(colon + 1)
+	if end = d.index(d.space(colon+1), depth); end >= 0 {
+		p := &d.parts[self]
+		p.keyStart, p.keyEnd, p.escapedKey = int32(at), int32(keyEnd), escaped
+	}
+	return end
 }
 
 // Kind is what a value is.

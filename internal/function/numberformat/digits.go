@@ -52,11 +52,9 @@ func (n *Number) round(places int, toEven bool) {
 	up := keep >= 0 && n.digits[keep] >= '5'
 	if up && toEven && keep == len(n.digits)-1 && n.digits[keep] == '5' {
 		if up = keep > 0 && n.digits[keep-1]%2 == 1; n.float != 0 {
-			var room [800]byte // No double has more digits.
-			exact, _, _ := bytes.Cut(strconv.AppendFloat(room[:0], n.float, 'e', 770, 64), []byte("e"))
-			if exact = bytes.TrimRight(append(exact[:1], exact[2:]...), "0"); !bytes.Equal(exact, n.digits) {
-				up = bytes.Compare(exact, n.digits) > 0
-			}
+			var room [48]byte
+			exact := strconv.AppendFloat(room[:0], n.float, 'f', places, 64)
+			up = exact[len(exact)-1] != n.digit(keep-1)
 		}
 	}
 	if n.digits = n.digits[:max(keep, 0)]; up {
