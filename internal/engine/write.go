@@ -40,7 +40,7 @@ func (e *Engine) encoding(t *table) (format.Encoding, int, error) {
 // stage runs a query that has a table's columns, and leaves its rows in files that await a commit.
 // A fresh folder gets a file even for no rows.
 func (e *Engine) stage(ctx context.Context, t *table, query *Query, fresh bool) (staging dataset.Staging, files []dataset.Move, err error) {
-	job := &writeJob{Job: dataset.Job{Folder: t.folder}, Columns: t.Columns}
+	job := &writeJob{Folder: t.folder, Columns: t.Columns}
 	if job.Encoding, job.RowsPerFile, err = e.encoding(t); err != nil {
 		return staging, nil, err
 	}

@@ -86,7 +86,8 @@ func (t *tokenizer) record(start int) int {
 		case c == separator && (step == 1 || at >= start && t.isSeparator(at)):
 			fields, start = append(fields, field{uint32(start), uint32(at)}), at+step
 		case isBreak(c):
-			t.fields = append(fields, field{uint32(start), uint32(at)})
+			fields = append(fields, field{uint32(start), uint32(at)})
+			t.fields = fields
 			return at
 		case c == t.quote && c != 0 && (at == start || t.trimLeft && len(cell.TrimLeft(lines[start:at])) == 0):
 			quoted, end := t.quoted(at)
@@ -160,7 +161,8 @@ func (t *tokenizer) text(f field) ([]byte, bool) {
 	case f.end&isEscaped != 0:
 		text = t.unescape(int(f.start), int(f.end&endBits))
 	case f.end&isQuoted != 0 && len(text) == 0:
-		text = append(t.decoded[:0], t.empty...)
+		t.decoded = append(t.decoded[:0], t.empty...)
+		text = t.decoded
 	case f.end&isQuoted == 0:
 		if t.trimLeft {
 			text = cell.TrimLeft(text)

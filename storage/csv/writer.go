@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/gosql/gosql/internal/datetime"
 	"github.com/gosql/gosql/internal/sqlerr"
@@ -53,7 +54,7 @@ func (e *encoding) newCellWriter() (w *writer, err error) {
 	}
 	for _, c := range []byte{'\r', '\n', o.separator[0], o.quote} {
 		w.special[c] = c != 0
-		w.bare = w.bare && !(c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c == '.' || c == '-' || c == '+' || c == ':')
+		w.bare = w.bare && c-'0' > 9 && c|0x20-'a' > 'z'-'a' && !strings.ContainsRune(".-+:", rune(c))
 	}
 	return w, nil
 }

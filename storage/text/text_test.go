@@ -2,6 +2,9 @@ package text_test
 
 import (
 	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/gosql/gosql/internal/types"
@@ -24,5 +27,17 @@ func TestRoundTrip(t *testing.T) {
 		formattest.CheckRoundTrip(t, text.Format, schema, rows, formattest.Options{
 			"compression", formattest.Pick(r, "none", "none", "gzip", "zstd", "deflate", "snappy", "lz4"), "lineSep", formattest.Pick(r, "\n", "\r\n", "\r"),
 		})
+	}
+}
+
+func TestReadsWhatSparkCompressed(t *testing.T) {
+	for name, content := range map[string]string{
+		"part.txt.lz4":    "\x00\x00\x00\x29\x00\x00\x00\x0c\x2fab\x02\x00\x0f\x50abab\n",
+		"part.txt.snappy": "\x00\x00\x00\x29\x00\x00\x00\x09\x29\x04ab\x96\x02\x00\x00\n",
+	} {
+		_, lines, err := formattest.Read(t, text.Format, formattest.Save(t, name, content), nil, nil)
+		if !slices.Equal(lines, []string{strconv.Quote(strings.Repeat("ab", 20))}) {
+			t.Errorf("%s gives %s (%v)", name, lines, err)
+		}
 	}
 }

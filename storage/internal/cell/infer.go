@@ -50,10 +50,8 @@ func WholeType(text []byte) (types.Type, bool) {
 	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
 		text = text[1:]
 	}
-	for _, c := range text {
-		if c-'0' > 9 {
-			return types.Null, false
-		}
+	if !isDigits(text) {
+		return types.Null, false
 	}
 	digits := len(bytes.TrimLeft(text, "0"))
 	return types.Decimal(min(digits, types.MaxPrecision), 0), digits > 0 && digits <= types.MaxPrecision

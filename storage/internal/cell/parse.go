@@ -66,6 +66,9 @@ func setInteger[T vector.Integer](values []T, row int, text []byte) bool {
 
 // Integer reads digits, which may have a sign.
 func Integer(text []byte) (int64, bool) {
+	if len(text) == 0 || !isDigits(text[1:]) { // ParseInt would allocate an error.
+		return 0, false
+	}
 	n, err := strconv.ParseInt(view(text), 10, 64)
 	return n, err == nil
 }
@@ -140,7 +143,11 @@ func (c *Codec) Timestamp(text []byte, kind types.Kind) (int64, bool) {
 // isSerial reports whether text is a spreadsheet's count of days, which a cast would take for a year.
 func isSerial(text []byte) bool {
 	text = Trim(text)
-	return len(text) > len("2026") && !slices.ContainsFunc(text, func(c byte) bool { return c-'0' > 9 })
+	return len(text) > len("2026") && isDigits(text)
+}
+
+func isDigits(text []byte) bool {
+	return !slices.ContainsFunc(text, func(c byte) bool { return c-'0' > 9 })
 }
 
 // isoDate reads exactly yyyy-MM-dd, at a fraction of a cast's cost.
