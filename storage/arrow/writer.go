@@ -1,7 +1,6 @@
 package arrow
 
 import (
-	"bufio"
 	"errors"
 	"io"
 	"slices"
@@ -41,13 +40,13 @@ func canStore(t types.Type, depth int) bool {
 func (*encoding) Suffix() string { return ".arrow" }
 
 type writer struct {
-	out    sink
+	out    *format.Sink
 	schema *arrow.Schema
 	file   *ipc.FileWriter
 }
 
 func (e *encoding) NewWriter(file io.Writer) (_ format.Writer, err error) {
-	w := &writer{out: sink{buffer: bufio.NewWriterSize(file, 256<<10)}, schema: arrowconv.Schema(e.schema)}
+	w := &writer{out: format.NewSink(file), schema: arrowconv.Schema(e.schema)}
 	options := []ipc.Option{ipc.WithSchema(w.schema)}
 	switch e.compression {
 	case "lz4":
@@ -55,7 +54,7 @@ func (e *encoding) NewWriter(file io.Writer) (_ format.Writer, err error) {
 	case "zstd":
 		options = append(options, ipc.WithZstd())
 	}
-	w.file, err = ipc.NewFileWriter(&w.out, options...)
+	w.file, err = ipc.NewFileWriter(seeker{w.out}, options...)
 	return w, err
 }
 
@@ -67,22 +66,14 @@ func (w *writer) Write(rows *vector.Batch) error {
 	return w.file.Write(record)
 }
 
-func (w *writer) Finish() error { return errors.Join(w.file.Close(), w.out.buffer.Flush()) }
+func (w *writer) Finish() error { return errors.Join(w.file.Close(), w.out.Flush()) }
 
-// sink tells its position, which is all that Arrow seeks for.
-type sink struct {
-	buffer *bufio.Writer
-	offset int64
-}
+// seeker tells its position, which is all that Arrow seeks for.
+type seeker struct{ *format.Sink }
 
-func (s *sink) Write(p []byte) (int, error) {
-	s.offset += int64(len(p))
-	return s.buffer.Write(p)
-}
-
-func (s *sink) Seek(offset int64, whence int) (int64, error) {
+func (s seeker) Seek(offset int64, whence int) (int64, error) {
 	if offset != 0 || whence != io.SeekCurrent {
 		return 0, errors.ErrUnsupported
 	}
-	return s.offset, nil
+	return s.Tell(), nil
 }

@@ -16,6 +16,8 @@ import (
 	"github.com/apache/arrow/go/v15/parquet/metadata"
 	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/gosql/gosql/storage/format"
 )
 
 var zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
@@ -24,7 +26,7 @@ var zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
 })
 
 type pageWriter struct {
-	out              *sink
+	out              *format.Sink
 	codec            compress.Compression
 	page, compressed []byte
 }

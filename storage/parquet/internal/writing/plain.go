@@ -40,6 +40,9 @@ func (p *plainValues) add(v *vector.Vector) {
 	if v.Len == 0 {
 		return
 	}
+	if cap(p.data)-len(p.data) < min(len(p.data), pageBytes) { // append would grow a long chunk by quarters, and copy it each time.
+		p.data = slices.Grow(p.data, len(p.data))
+	}
 	p.data = p.encode(p.data, v)
 	least, greatest := p.extremes(v)
 	p.bounds.Append(v, []int32{int32(least), int32(greatest)})

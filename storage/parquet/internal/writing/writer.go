@@ -5,7 +5,6 @@
 package writing
 
 import (
-	"bufio"
 	"encoding/binary"
 	"io"
 
@@ -16,6 +15,7 @@ import (
 
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
+	"github.com/gosql/gosql/storage/format"
 )
 
 const (
@@ -29,7 +29,7 @@ const (
 
 // Writer writes one file.
 type Writer struct {
-	out      sink
+	out      *format.Sink
 	pages    pageWriter
 	footer   *metadata.FileMetaDataBuilder
 	columns  []*column
@@ -38,19 +38,6 @@ type Writer struct {
 	finished int16
 }
 
-// sink counts what is written. Its buffer keeps the first error, which Arrow may drop.
-type sink struct {
-	buffer *bufio.Writer
-	offset int64
-}
-
-func (s *sink) Write(p []byte) (int, error) {
-	s.offset += int64(len(p))
-	return s.buffer.Write(p)
-}
-
-func (s *sink) Tell() int64 { return s.offset }
-
 // NewWriter begins a file with columns that it CanStore.
 func NewWriter(file io.Writer, columns types.Schema, codec compress.Compression) (*Writer, error) {
 	root, err := schema.NewGroupNode("spark_schema", parquet.Repetitions.Required, nodesOf(columns), noFieldID)
@@ -58,8 +45,8 @@ func NewWriter(file io.Writer, columns types.Schema, codec compress.Compression)
 		return nil, err
 	}
 	properties := parquet.NewWriterProperties(parquet.WithCompression(codec), parquet.WithCreatedBy(CreatedBy))
-	w := &Writer{out: sink{buffer: bufio.NewWriterSize(file, 64<<10)}}
-	w.pages = pageWriter{out: &w.out, codec: codec}
+	w := &Writer{out: format.NewSink(file)}
+	w.pages = pageWriter{out: w.out, codec: codec}
 	w.footer = metadata.NewFileMetadataBuilder(schema.NewSchema(root), properties, nil)
 	for _, field := range columns {
 		w.columns = append(w.columns, newColumn(field.Type, 1, 0, &w.leaves))
@@ -69,7 +56,7 @@ func NewWriter(file io.Writer, columns types.Schema, codec compress.Compression)
 		err = w.footer.AppendKeyValueMetadata("org.apache.spark.sql.parquet.row.metadata", note)
 	}
 	if err == nil {
-		_, err = io.WriteString(&w.out, magic)
+		_, err = io.WriteString(w.out, magic)
 	}
 	return w, err
 }
@@ -115,12 +102,12 @@ func (w *Writer) Finish() error {
 	if err != nil {
 		return err
 	}
-	start := w.out.offset
-	if _, err := footer.WriteTo(&w.out, nil); err != nil {
+	start := w.out.Tell()
+	if _, err := footer.WriteTo(w.out, nil); err != nil {
 		return err
 	}
-	if _, err := w.out.Write(append(binary.LittleEndian.AppendUint32(nil, uint32(w.out.offset-start)), magic...)); err != nil {
+	if _, err := w.out.Write(append(binary.LittleEndian.AppendUint32(nil, uint32(w.out.Tell()-start)), magic...)); err != nil {
 		return err
 	}
-	return w.out.buffer.Flush()
+	return w.out.Flush()
 }
