@@ -99,15 +99,16 @@ func splitPattern(text string) (items []item, ok bool) {
 
 func (it item) check(pattern string, use Use, all []item) error {
 	letter := string(it.letter)
+	isOneOf := func(letters string) bool { return strings.Contains(letters, letter) }
 	condition, reason := "INVALID_DATETIME_PATTERN.WITH_SUGGESTION", strings.Repeat(letter, it.count)+" has no meaning"
 	switch {
 	case it.count == 0:
 		return nil
-	case strings.Contains("YWwuec", letter):
+	case isOneOf("YWwuec"):
 		condition, reason = "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_WEEK_BASED_PATTERN", letter+" counts by weeks; use y for the year, or EXTRACT"
-	case strings.Contains("ABnNp", letter) || use == Parsing && strings.Contains("EFQq", letter):
+	case isOneOf("ABnNp") || use == Parsing && isOneOf("EFQq"):
 		condition, reason = "INVALID_DATETIME_PATTERN.ILLEGAL_CHARACTER", letter+" is not allowed here"
-	case it.count > 4 && strings.Contains("Qq", letter):
+	case it.count > 4 && isOneOf("Qq"):
 		condition = "INVALID_DATETIME_PATTERN.LENGTH"
 	case it.count <= longestRuns[it.letter] && (letter != "V" || it.count == 2) && (letter != "O" || it.count%3 == 1):
 		return nil

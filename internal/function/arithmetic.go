@@ -319,7 +319,7 @@ func flipSigns[T int32 | int64](results, values []T, sign T, onlyNegative bool) 
 func negate[T int32 | int64](results, values []T, onlyNegative bool) bool {
 	always, overflows := -T(vector.Bit(!onlyNegative)), T(0)
 	for i, value := range values {
-		mask := value>>31>>32 | always
+		mask := T(int64(value)>>63) | always
 		results[i] = value ^ mask - mask
 		overflows |= value & results[i]
 	}

@@ -118,6 +118,9 @@ func temporalKernel(c *Call) Kernel {
 	}
 	sign := int64(1 - 2*vector.Bit(c.Name == "-"))
 	errRange := func() error {
+		if clock.dates {
+			return c.errOverflow()
+		}
 		return sqlerr.New("DATETIME_OVERFLOW", "The result of `%s` lies outside the range of %s.", c.Name, c.Result.SQL())
 	}
 	exact := eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {

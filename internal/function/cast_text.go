@@ -31,7 +31,13 @@ func castText(c *Call) Kernel {
 			f, ok = parseFloat(trimAsJava(args[0].Bytes(row)), 8*out.Layout.Width())
 			setFloat(out, row, f)
 		case to.Kind == types.KindDecimal:
-			if value, err := decimal.Parse(trimAsJava(args[0].Bytes(row)), int(to.Scale)); !errors.Is(err, decimal.ErrSyntax) {
+			text = trimAsJava(args[0].Bytes(row))
+			if value, err := decimal.Parse(text, int(to.Scale)); !errors.Is(err, decimal.ErrSyntax) {
+				if err != nil && exceedsEveryDecimal(text) {
+					return c.fail(out, row, func() error {
+						return sqlerr.New("NUMERIC_OUT_OF_SUPPORTED_RANGE", "The number %.100s has more than %d digits.", text, types.MaxPrecision)
+					})
+				}
 				return c.setDecimal(out, row, value, err == nil)
 			}
 		case to.Kind == types.KindDate:
@@ -52,6 +58,11 @@ func castText(c *Call) Kernel {
 			return sqlerr.New("CAST_INVALID_INPUT", "The string %q is not a valid %s. try_cast gives NULL for such values.", args[0].Bytes(row), c.Result.SQL())
 		})
 	})
+}
+
+func exceedsEveryDecimal(number []byte) bool {
+	_, err := decimal.Parse(number, 0)
+	return err != nil
 }
 
 // trimControls removes spaces and control characters from both ends.

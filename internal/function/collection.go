@@ -161,7 +161,9 @@ func resolveLookup(s Site) error {
 		s.Result = t.Fields[1].Type
 		// Narrowing the subscript to the key's type could find a key that it does not equal.
 		key, ok := types.Wider(t.Fields[0].Type, s.Args[1], s.Env.ANSI)
-		if !ok {
+		if _, err := s.widerElement(t.Fields[0].Type, s.Args[1]); err != nil && s.Name == "element_at" {
+			return s.mismatch("MAP_FUNCTION_DIFF_TYPES", "the map's keys are %q, not %q", t.Fields[0].Type.SQL(), s.Args[1].SQL())
+		} else if !ok {
 			return s.errArgument(1, t.Fields[0].Type.SQL())
 		}
 		s.Args[0], s.Args[1] = types.Map(key, s.Result), key

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gosql/gosql/internal/function/javamath"
 	"github.com/gosql/gosql/internal/function/sparkhash"
+	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 )
@@ -20,11 +21,11 @@ func randomFunctions() []Scalar {
 		safe("randn", "A random number from the standard normal distribution."+repeats, Example{"abs(randn(7)) < 10", "true"}, checked(0, 1, seedAt(0), gives(types.Double)),
 			drawing(0, giving[float64], func(_ *cell, g *generator) float64 { return g.normal() })),
 		fallible("uniform", "A random number between two constants, an integer if both are."+repeats, Example{"uniform(5, 6)", "5"},
-			checked(2, 3, constant(0), constant(1), seedAt(2), resolveUniform), uniformKernel),
+			checked(2, 3, constant(0), constant(1), constant(2), seedAt(2), resolveUniform), uniformKernel),
 		fallible("randstr", "A string of a constant number of random letters and digits."+repeats, Example{"length(randstr(5))", "5"},
-			checked(1, 2, argument(0, types.Int), constant(0), seedAt(1), gives(types.String)), drawing(1, givingPart, randomText)),
-		safe("uuid", "A random UUID.", Example{"length(uuid())", "36"}, checked(0, 0, seedAt(0), gives(types.String)), drawing(0, givingPart, randomUUID)),
-		safe("shuffle", "An array's elements in a random order.", Example{"sort_array(shuffle(array(2, 1)))", "[1,2]"}, checked(1, 1, array(0), seedAt(1), givesFirst),
+			checked(1, 2, argument(0, types.Int), constant(0), constant(1), seedAt(1), gives(types.String)), drawing(1, givingPart, randomText)),
+		safe("uuid", "A random UUID.", Example{"length(uuid())", "36"}, checked(0, 1, unseeded(0), gives(types.String)), drawing(0, givingPart, randomUUID)),
+		safe("shuffle", "An array's elements in a random order.", Example{"sort_array(shuffle(array(2, 1)))", "[1,2]"}, checked(1, 2, array(0), unseeded(1), givesFirst),
 			perKernel(func(s Site) kernelMaker {
 				g := newGenerator(s, 1)
 				return picking(func(l *lists) {
@@ -56,9 +57,19 @@ func seedAt(i int) resolver {
 			return s.errArgument(i, `"INT" or "BIGINT"`)
 		}
 		if s.Args[i] = types.Long; s.Constant(i) == nil {
-			return errSeed(s.Name)
+			return sqlerr.New("SEED_EXPRESSION_IS_UNFOLDABLE", "The seed of `%s` must be a constant.", s.Name)
 		}
 		return nil
+	}
+}
+
+// unseeded is seedAt for a function whose values would not be Spark's, which a seed promises.
+func unseeded(i int) resolver {
+	return func(s Site) error {
+		if i < len(s.Args) {
+			return sqlerr.Unsupported("`%s` with a seed", s.Name)
+		}
+		return seedAt(i)(s)
 	}
 }
 

@@ -31,6 +31,8 @@ const referenceDifferences = `
 
 - Floating-point numbers print as on Java 17, which gives some large whole numbers a digit more than Java 21 does.
   A few above 2^63, such as 2e23, print as on Java 21.
+- A year before 1 prints with its sign, where spark-sql shows 45 BC as 0045.
+- Some calls work that Spark refuses for their types, such as ` + "`element_at`" + ` with a BIGINT position.
 - The last digit of a sine, cosine or tangent may differ, as it does between JVMs.
 - A VARIANT holds what JSON can. A date, timestamp, FLOAT or binary value within one is refused.
 - ` + "`to_json`" + ` refuses the option ` + "`pretty`, `format_number` a pattern with an exponent, `format_string` the conversions `%t`, `%h` and `%a`," + `
@@ -51,6 +53,7 @@ var missing = [][2]string{
 	{"The type TIME", "current_time make_time time time_diff time_trunc to_time try_to_time"},
 	{"Collations", "collate collations"},
 	{"Avro and Protobuf", "from_avro to_avro schema_of_avro from_protobuf to_protobuf"},
+	{"IN and CASE written as calls", "in when"},
 	{"Geometry", "st_*"},
 	{"The JVM and Spark's own workings", "java_method reflect try_reflect input_file_block_length input_file_block_start python_worker_logs sql_keywords"},
 }

@@ -126,15 +126,16 @@ func replaceMatches(c *cell, r *javaregex.Regexp) []byte {
 	if start > 0 && start == len(text) {
 		return text
 	}
-	dst, text, end := append(c.scratch[:0], text[:start]...), text[start:], 0
+	c.scratch = append(c.scratch[:0], text[:start]...)
+	text, end := text[start:], 0
 	c.passes(r.Each(text, func(m javaregex.Match) (ok bool) {
-		if dst, ok = r.Expand(append(dst, text[end:m.Start]...), c.text(2), &m); !ok {
+		if c.scratch, ok = r.Expand(append(c.scratch, text[end:m.Start]...), c.text(2), &m); !ok {
 			c.reject("INVALID_REGEXP_REPLACE", `The replacement '%s' ends with \, or has a $ that names no group. Write \$ for a dollar sign.`, c.text(2))
 		}
 		end = m.End
-		return ok && c.fitsText(int64(len(dst)))
+		return ok && c.fitsText(int64(len(c.scratch)))
 	}))
-	c.scratch = append(dst, text[end:]...)
+	c.scratch = append(c.scratch, text[end:]...)
 	return c.scratch
 }
 

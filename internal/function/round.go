@@ -51,9 +51,10 @@ func resolveRound(s Site) error {
 func roundKernel(rounding decimal.Rounding) kernelMaker {
 	return func(s Site) (Kernel, error) {
 		digits, err := s.roundingDigits()
-		if s.Result.Kind == types.KindDouble {
+		switch s.Result.Kind {
+		case types.KindDouble:
 			return mapValues(func(f float64) float64 { return roundFloat(f, digits, rounding) }), err
-		} else if s.Result.Kind == types.KindFloat {
+		case types.KindFloat:
 			return mapValues(func(f float32) float32 { return float32(roundFloat(float64(f), digits, rounding)) }), err
 		}
 		scale := int(s.Args[0].Scale)

@@ -167,7 +167,3 @@ func anyDecimal(i int) resolver {
 func errConstantArgument(function, parameter string) error {
 	return sqlerr.New("NON_FOLDABLE_ARGUMENT", "The argument `%s` of `%s` must be a constant of its type.", parameter, function)
 }
-
-func errSeed(function string) error {
-	return sqlerr.New("SEED_EXPRESSION_IS_UNFOLDABLE", "The seed of `%s` must be a constant.", function)
-}

@@ -47,7 +47,7 @@ func (d *Document) read(text []byte) (Value, bool) {
 	d.lines, d.multiLine = append(append(slices.Grow(d.lines[:0], len(text)+1+slack), text...), '\n'), true
 	d.parts = d.parts[:0]
 	end := d.index(d.space(0), 0)
-	return Value{document: d}, end >= 0 && !(isWordByte(d.lines[end-1]) && isWordByte(d.lines[end]))
+	return Value{document: d}, end >= 0 && (!isWordByte(d.lines[end-1]) || !isWordByte(d.lines[end]))
 }
 
 // index notes the value at a place and those within it, and returns its end.

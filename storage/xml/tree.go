@@ -33,11 +33,12 @@ func Parse(text []byte) (*Node, error) {
 	document := &Node{kind: xpath.RootNode}
 	for open, depth := document, 0; depth <= maxDepth; {
 		token, err := decoder.RawToken()
-		if errors.Is(err, io.EOF) && depth == 0 && document.root() != nil {
+		switch ended := errors.Is(err, io.EOF); {
+		case ended && depth == 0 && document.root() != nil:
 			return document, nil
-		} else if errors.Is(err, io.EOF) {
+		case ended:
 			return nil, errors.New("it has no whole element")
-		} else if err != nil {
+		case err != nil:
 			return nil, err
 		}
 		switch token := token.(type) {
