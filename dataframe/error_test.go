@@ -28,7 +28,7 @@ func TestErrorsNameTheCallThatCausedThem(t *testing.T) {
 		}
 	}
 	check("PATH_NOT_FOUND", spark.Read().Parquet("absent.parquet"))
-	check("UNSUPPORTED_FEATURE", spark.Read().Option("mergeSchema", "true").Parquet("../testdata/sample/trips.parquet"))
+	check("UNSUPPORTED_FEATURE", spark.Read().Option("ignoreCorruptFiles", true).Parquet("../testdata/sample/trips.parquet"))
 	check("TABLE_OR_VIEW_NOT_FOUND", spark.Table("absent"))
 	check("PARSE_SYNTAX_ERROR", spark.Table("trips; DROP VIEW zones"))
 	check("PARSE_SYNTAX_ERROR", spark.SQL(ctx, "SELECT 1 +"))
