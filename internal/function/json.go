@@ -16,7 +16,7 @@ func jsonFunctions() []Scalar {
 	return []Scalar{
 		safe("get_json_object", "What a path, such as `$.a[0]` or `$.a[*].b`, leads to in a JSON text, or NULL.", Example{`get_json_object('{"a": [5, 6]}', '$.a[1]')`, "6"},
 			takes(types.String, types.String, types.String), perKernel(followPath)),
-		{Name: "json_field", Resolve: takes(types.String, types.String, types.String), Kernel: perKernel(jsonField), Total: true},
+		{Name: "json_fields", Resolve: resolveJSONFields, Kernel: blanked(perKernel(jsonFields)), SeesNulls: true, Total: true},
 		safe("json_array_length", "Counts the elements of a JSON array, or gives NULL for any other text.", Example{"json_array_length('[5, [6, 7]]')", "2"},
 			checked(1, 1, exactly(0, types.String), gives(types.Int)), perKernel(func(Site) kernelMaker {
 				document := newJSONArgument()
@@ -93,26 +93,39 @@ func followPath(Site) kernelMaker {
 	})
 }
 
-// jsonField is one column of json_tuple.
-func jsonField(Site) kernelMaker {
+func resolveJSONFields(s Site) error {
+	s.Result = types.Struct()
+	for i := range s.Args[1:] {
+		s.Result.Fields = append(s.Result.Fields, types.Field{Name: "c" + strconv.Itoa(i), Type: types.String})
+	}
+	return rest(0, types.String)(s)
+}
+
+// jsonFields is the row of json_tuple.
+func jsonFields(Site) kernelMaker {
 	document := newJSONArgument()
-	return givingText(func(c *cell, dst []byte) []byte {
-		var last json.Value
-		if object, ok := document.of(c, json.Object); ok {
-			for key, member := range object.Members() {
-				if string(key) == string(c.text(1)) && member.Kind() != json.Null {
-					last = member
+	return eachCell(func(c *cell) {
+		object, ok := document.Read(c.text(0))
+		for i, field := range c.out.Children {
+			var last json.Value
+			if ok && object.Kind() == json.Object && !c.isNull(0) && !c.isNull(i+1) {
+				wanted := c.text(i + 1)
+				for key, member := range object.Members() {
+					if string(key) == string(wanted) && member.Kind() != json.Null {
+						last = member
+					}
 				}
 			}
+			switch {
+			case last == json.Value{}:
+				field.SetNull(c.row)
+			case last.Kind() == json.String:
+				field.SetBytes(c.row, last.Text())
+			default:
+				c.scratch = last.Append(c.scratch[:0])
+				field.SetBytes(c.row, c.scratch)
+			}
 		}
-		switch {
-		case last == json.Value{}:
-			c.setNull()
-			return dst
-		case last.Kind() == json.String:
-			return append(dst, last.Text()...)
-		}
-		return last.Append(dst)
 	})
 }
 
@@ -152,8 +165,8 @@ func resolveToJSON(s Site) error {
 func toJSON(s Site) (Kernel, error) {
 	options, err := s.formatOptions(1)
 	encoder, invalid := json.NewEncoder(s.Args[0], options, func(dst []byte, v *vector.Vector, row int) []byte {
-		if v.Type.Opaque == types.OpaqueVariant {
-			return Printer{}.Append(dst, v, row)
+		if v.Type.Opaque == types.OpaqueVariant || v.Type.Kind == types.KindDecimal {
+			return Printer{scientific: true}.Append(dst, v, row)
 		}
 		return append(Printer{}.Append(append(dst, '"'), v, row), '"')
 	})

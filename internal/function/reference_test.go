@@ -33,12 +33,12 @@ const referenceDifferences = `
   A few above 2^63, such as 2e23, print as on Java 21.
 - A year before 1 prints with its sign, where spark-sql shows 45 BC as 0045.
 - Some calls work that Spark refuses for their types, such as ` + "`element_at`" + ` with a BIGINT position.
+- Rows may lie in other partitions than in Spark, and then a seeded ` + "`rand`" + ` gives them other values.
 - The last digit of a sine, cosine or tangent may differ, as it does between JVMs.
 - A VARIANT holds what JSON can. A date, timestamp, FLOAT or binary value within one is refused.
 - ` + "`to_json`" + ` refuses the option ` + "`pretty`, `format_number` a pattern with an exponent, `format_string` the conversions `%t`, `%h` and `%a`," + `
   and ` + "`shuffle` and `uuid`" + ` a seed.
 - ` + "`array_distinct`" + ` and the other set functions take 0.0 and -0.0 as one value.
-- ` + "`to_json`" + ` writes a decimal below a millionth without an exponent.
 - ` + "`from_json`" + ` gives NULL for a TINYINT from 128 to 255, which Spark wraps around.
 
 ## Reference

@@ -154,7 +154,7 @@ func fieldAccess(t types.Type, key expr.Expr) (fields []types.Field, name string
 		t = t.Element()
 	}
 	literal, ok := key.(*expr.Literal)
-	if !ok || t.Kind != types.KindStruct || key.Type().Kind != types.KindString || expr.IsNull(key) {
+	if !ok || !t.IsStruct() || key.Type().Kind != types.KindString || expr.IsNull(key) {
 		return nil, "", false
 	}
 	return t.Fields, string(literal.Value.Bytes(0)), true
@@ -171,9 +171,9 @@ func (r *resolver) member(value, key expr.Expr, at sqlerr.Span) (expr.Expr, erro
 			return nil, err
 		}
 		return r.field(value, position, at)
-	case t.Kind == types.KindStruct:
+	case t.IsStruct():
 		return nil, sqlerr.New("INVALID_EXTRACT_FIELD_TYPE", "A field name must be a string literal that is not NULL.")
-	case !t.IsNested():
+	case !t.IsNested() || t.Opaque != types.Plain:
 		return nil, sqlerr.New("INVALID_EXTRACT_BASE_FIELD_TYPE", "Only a STRUCT, an ARRAY or a MAP has members, but this is %q.", t.SQL())
 	}
 	return r.build.Call("getitem", at, value, key)

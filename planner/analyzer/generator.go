@@ -125,14 +125,11 @@ func (r *resolver) jsonTuple(args []expr.Expr, at sqlerr.Span) (expr.Expr, error
 			return nil, sqlerr.New("DATATYPE_MISMATCH.NON_STRING_TYPE", "All arguments of json_tuple must be strings.")
 		}
 	}
-	values := make([]expr.Expr, len(args)-1)
-	for i, key := range args[1:] {
-		var err error
-		if values[i], err = r.build.Call("json_field", at, args[0], key); err != nil {
-			return nil, err
-		}
+	fields, err := r.build.Call("json_fields", at, args...)
+	if err != nil {
+		return nil, err
 	}
-	return r.build.Call("array", at, numberedStruct("c", values...))
+	return r.build.Call("array", at, fields)
 }
 
 // generatedItems resolves an item of a select list if it is a generator, and otherwise returns nil.

@@ -87,7 +87,7 @@ func (r *resolver) structStar(star *spec.Star) ([]*starColumn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if value.Type().Kind != types.KindStruct {
+	if !value.Type().IsStruct() {
 		return nil, sqlerr.New("CANNOT_RESOLVE_STAR_EXPAND", "Only a struct expands to columns, but %s is %q.", quote(star.Qualifier...), value.Type().SQL())
 	}
 	return r.structFields(star, value)
@@ -163,7 +163,7 @@ func (r *resolver) except(columns []*starColumn, names []spec.Name) ([]*starColu
 
 func (r *resolver) withoutFields(c *starColumn, paths []spec.Name) (expr.Expr, error) {
 	t := c.value.Type()
-	if t.Kind != types.KindStruct {
+	if !t.IsStruct() {
 		return nil, sqlerr.New("INVALID_EXTRACT_BASE_FIELD_TYPE", "EXCEPT can leave out only a STRUCT's fields, but %s is %q.", quote(c.name), t.SQL())
 	}
 	for _, path := range paths {

@@ -195,12 +195,12 @@ type Encoder struct {
 	labels []label
 }
 
-// NewEncoder returns an encoder for values of a type, given a user's options and a way to write the types that are opaque.
-func NewEncoder(t types.Type, given *format.Options, opaque func(dst []byte, v *vector.Vector, row int) []byte) (*Encoder, error) {
+// NewEncoder returns an encoder for values of a type, given a user's options and a way to write decimals and opaque types.
+func NewEncoder(t types.Type, given *format.Options, special func(dst []byte, v *vector.Vector, row int) []byte) (*Encoder, error) {
 	o := readOptions(given)
 	given.Ignore("mode")
 	codec, err := o.style.InMilliseconds().Codec(datetime.Formatting)
-	return &Encoder{writer{omitNulls: o.omitNulls, codec: codec, opaque: opaque}, labelsOf(t.Fields)}, cmp.Or(err, given.Err())
+	return &Encoder{writer{omitNulls: o.omitNulls, codec: codec, special: special}, labelsOf(t.Fields)}, cmp.Or(err, given.Err())
 }
 
 // Append writes a row of a flat vector.

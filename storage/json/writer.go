@@ -50,7 +50,7 @@ type writer struct {
 	omitNulls bool
 	codec     *cell.Codec
 	scratch   []byte
-	opaque    func(dst []byte, v *vector.Vector, row int) []byte // only to_json meets such types
+	special   func(dst []byte, v *vector.Vector, row int) []byte // how to_json writes decimals and opaque types
 }
 
 func (e *encoding) NewWriter(file io.Writer) (format.Writer, error) {
@@ -92,14 +92,14 @@ func (w *writer) appendValue(dst []byte, labels []label, v *vector.Vector, row i
 	switch kind := v.Type.Kind; {
 	case isNull(v, row):
 		return append(dst, "null"...)
+	case w.special != nil && (kind == types.KindDecimal || v.Type.Opaque != types.Plain):
+		return w.special(dst, v, row)
 	case kind < types.KindFloat, kind <= types.KindDouble && math.Abs(v.Float(row)) <= math.MaxFloat64:
 		return w.codec.Append(dst, v, row)
 	case kind == types.KindString:
 		return appendQuoted(dst, v.Bytes(row))
 	case kind == types.KindBinary:
 		return append(base64.StdEncoding.AppendEncode(append(dst, '"'), v.Bytes(row)), '"')
-	case v.Type.Opaque != types.Plain:
-		return w.opaque(dst, v, row)
 	case kind == types.KindStruct:
 		return w.appendObject(dst, labels, v.Children, row)
 	case kind == types.KindArray, kind == types.KindMap:
