@@ -1,7 +1,9 @@
 package dataframe
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
 	"github.com/gosql/gosql/internal/engine"
 )
@@ -49,6 +51,37 @@ func (df *DataFrame) Count(ctx context.Context) (int64, error) {
 		return 0, err
 	}
 	return counts[0], nil
+}
+
+// First returns the first row as Collect gives it, or ErrEmpty.
+func (df *DataFrame) First[T any](ctx context.Context) (first T, _ error) {
+	rows, err := df.Limit(1).Collect[T](ctx)
+	if err != nil || len(rows) == 0 {
+		return first, cmp.Or(err, ErrEmpty)
+	}
+	return rows[0], nil
+}
+
+// ErrEmpty is the error of First for a DataFrame without rows.
+var ErrEmpty = errors.New("the DataFrame has no rows")
+
+// Cache returns a DataFrame whose rows are computed by its first action, from the files and tables
+// as they are now, and then kept: in memory while the budget allows, and on disk after that.
+func (df *DataFrame) Cache(ctx context.Context) *DataFrame {
+	if df.err != nil {
+		return df
+	}
+	relation, cache, err := df.engine.Cached(ctx, "DataFrame", df.relation)
+	cached := bind(df.engine, relation, err)
+	cached.cache = cache
+	return cached
+}
+
+// Unpersist frees the rows of a DataFrame that Cache returned. Later actions compute them each time.
+func (df *DataFrame) Unpersist() {
+	if df.cache != nil {
+		df.cache.Drop()
+	}
 }
 
 // CreateTempView gives the DataFrame a name in SQL, for the rest of the session. The name must be free.

@@ -36,8 +36,12 @@ func (df *DataFrame) Collect[T any](ctx context.Context) ([]T, error) {
 // All is Collect a row at a time. The query keeps pace with the loop, and ends with it.
 // An error is the last thing that it yields.
 func (df *DataFrame) All[T any](ctx context.Context) iter.Seq2[T, error] {
+	return eachRow(df.stream(ctx, govalue.NewDecoder[T]))
+}
+
+func eachRow[T any](chunks iter.Seq2[[]T, error]) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		for chunk, err := range df.stream(ctx, govalue.NewDecoder[T]) {
+		for chunk, err := range chunks {
 			if err != nil {
 				yield(*new(T), err)
 			}

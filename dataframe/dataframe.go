@@ -7,6 +7,7 @@ import (
 	"github.com/gosql/gosql/dataframe/internal/term"
 	"github.com/gosql/gosql/internal/engine"
 	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/planner"
 	"github.com/gosql/gosql/planner/spec"
 )
 
@@ -14,7 +15,8 @@ import (
 type DataFrame struct {
 	engine   *engine.Engine
 	relation spec.Relation
-	err      error // the first in the chain
+	err      error          // the first in the chain
+	cache    *planner.Cache // set in what Cache returns
 }
 
 // derive returns the next DataFrame of a chain.
@@ -62,16 +64,14 @@ func (df *DataFrame) As(name string) *DataFrame {
 }
 
 // OrderBy sorts the rows. A column ascends, with NULLs first, unless it has another order.
-func (df *DataFrame) OrderBy(columns ...Refs) *DataFrame {
-	sort := &spec.Sort{At: callsite.Here(), Input: df.relation}
-	for _, t := range term.List(columns) {
-		key, err := t.SortKey()
-		if err != nil {
-			return df.derive(nil, err)
-		}
-		sort.Keys = append(sort.Keys, key)
-	}
-	return df.derive(sort)
+func (df *DataFrame) OrderBy(columns ...Refs) *DataFrame { return df.sort(columns, false) }
+
+// SortWithinPartitions is OrderBy for each partition by itself.
+func (df *DataFrame) SortWithinPartitions(columns ...Refs) *DataFrame { return df.sort(columns, true) }
+
+func (df *DataFrame) sort(columns []Refs, within bool) *DataFrame {
+	keys, err := term.SortKeys(term.List(columns))
+	return df.derive(&spec.Sort{At: callsite.Here(), Input: df.relation, Keys: keys, Within: within}, err)
 }
 
 // Limit keeps the first n rows.
@@ -89,13 +89,6 @@ func (df *DataFrame) Offset(n int) *DataFrame {
 // Distinct removes duplicate rows.
 func (df *DataFrame) Distinct() *DataFrame {
 	return df.derive(&spec.Distinct{At: callsite.Here(), Input: df.relation})
-}
-
-// Union returns the rows of both, duplicates included. Columns match by position.
-func (df *DataFrame) Union(other *DataFrame) *DataFrame {
-	return df.combine(other, func(at sqlerr.Span) (spec.Relation, error) {
-		return &spec.SetOperation{At: at, Kind: spec.Union, All: true, Left: df.relation, Right: other.relation}, nil
-	})
 }
 
 // combine is derive for an operation on two DataFrames.

@@ -3,11 +3,13 @@ package dataframe
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/gosql/gosql/dataframe/internal/callsite"
+	"github.com/gosql/gosql/dataframe/internal/govalue"
 	"github.com/gosql/gosql/dataframe/internal/term"
 	"github.com/gosql/gosql/internal/engine"
 	"github.com/gosql/gosql/internal/types"
@@ -15,7 +17,7 @@ import (
 	"github.com/gosql/gosql/sql/spark"
 )
 
-// Reader makes DataFrames of files and tables. It never changes: each method returns another.
+// Reader makes DataFrames of files, tables and Go values. It never changes: each method returns another.
 type Reader struct {
 	engine  *engine.Engine
 	format  string
@@ -89,8 +91,21 @@ func parseTableName(e *engine.Engine, name string) (spec.Name, error) {
 }
 
 // FromSQL is for package session. Programs call a session's SQL.
-func FromSQL(ctx context.Context, e *engine.Engine, text string) *DataFrame {
-	statement, text, err := e.Parse(text)
+func FromSQL(ctx context.Context, e *engine.Engine, text string, args ...any) *DataFrame {
+	arguments := make([]spark.Argument, len(args))
+	for i, arg := range args {
+		if named, ok := arg.(sql.NamedArg); ok {
+			arguments[i].Name, arg = named.Name, named.Value
+		}
+		if n, ok := arg.(int); ok && n == int(int32(n)) { // as the same number in the text, which LIMIT needs
+			arg = int32(n)
+		}
+		var err error
+		if arguments[i].Value, err = govalue.EncodeValue(arg); err != nil {
+			return bind(e, nil, err)
+		}
+	}
+	statement, text, err := e.Parse(text, arguments...)
 	if statement, err = callsite.Adopt(text, statement, err); err != nil {
 		return bind(e, nil, err)
 	}

@@ -39,11 +39,26 @@ func (p Planner) WithRDD(ctx context.Context, optimized plan.Node, use func(*rdd
 	return p.run(ctx, optimized, func(_ *exec.Query, rows exec.Rows) error { return use(rows.RDD) })
 }
 
-func (p Planner) run(ctx context.Context, optimized plan.Node, use func(*exec.Query, exec.Rows) error) error {
-	r := &run{
+// Open is WithRDD for rows that are needed until release is called.
+func (p Planner) Open(ctx context.Context, optimized plan.Node) (_ *rdd.RDD[*vector.Batch], release func(), _ error) {
+	r := p.newRun(ctx)
+	rows, err := r.whole(optimized)
+	if err != nil {
+		r.query.Close()
+		return nil, nil, err
+	}
+	return rows.RDD, r.query.Close, nil
+}
+
+func (p Planner) newRun(ctx context.Context) *run {
+	return &run{
 		query: exec.NewQuery(ctx, p.Context), profile: p.Profile, estimator: estimate.New(ctx, false),
 		sources: map[*plan.Source]exec.Rows{}, levels: map[*plan.Recursion]exec.Rows{}, values: map[plan.Node]expr.Expr{},
 	}
+}
+
+func (p Planner) run(ctx context.Context, optimized plan.Node, use func(*exec.Query, exec.Rows) error) error {
+	r := p.newRun(ctx)
 	defer r.query.Close()
 	rows, err := r.whole(optimized)
 	if err != nil {

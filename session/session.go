@@ -45,9 +45,22 @@ func (s *Session) Table(name string) *dataframe.DataFrame { return s.Read().Tabl
 
 // SQL returns the result of one statement, in the dialect that gosql.dialect names. A query
 // waits for an action. A command such as SET or CREATE runs now: check the result's Err.
-func (s *Session) SQL(ctx context.Context, text string) *dataframe.DataFrame {
-	return dataframe.FromSQL(ctx, s.engine, text)
+//
+// Each argument is the value of the next ? or, if sql.Named made it, of a :name. It never becomes text.
+func (s *Session) SQL(ctx context.Context, text string, args ...any) *dataframe.DataFrame {
+	return dataframe.FromSQL(ctx, s.engine, text, args...)
 }
+
+// RegisterFunction makes a Go function known to SQL for the rest of the session, in place of any other of that name.
+func (s *Session) RegisterFunction(name string, f dataframe.Function) error {
+	return dataframe.Register(s.engine, name, f)
+}
+
+// Set changes a setting or a variable, for the statements and DataFrames that follow.
+func (s *Session) Set(key, value string) error { return s.engine.Set(key, value) }
+
+// Get returns the value of a setting or a variable.
+func (s *Session) Get(key string) (value string, ok bool) { return s.engine.Get(key) }
 
 // DropTempView removes a temporary view, and reports whether there was one.
 func (s *Session) DropTempView(name string) bool { return s.engine.DropView(name) }

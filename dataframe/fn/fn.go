@@ -1,7 +1,7 @@
 // Package fn makes the columns of DataFrames: references, constants, and calls of SQL functions.
 //
-// Where a function takes a column, a string is a column's name. Use [Lit] for a constant.
-// [Call] and [Expr] reach the functions that have no wrapper here.
+// Each SQL function has a wrapper of its name, which takes the same arguments. There a string is
+// a column's name, so a constant string needs [Lit]. Any other Go value is a constant as it stands.
 package fn
 
 import (
@@ -31,7 +31,7 @@ func Expr(text string) Column { return Column(term.Parse(text)) }
 
 // Call applies any SQL function by name.
 func Call(name string, args ...dataframe.Refs) Column {
-	return Column(term.Call(strings.ToLower(name), term.List(args)...))
+	return Column(term.Call(strings.ToLower(name), term.Arguments(args)...))
 }
 
 // Asc sorts upwards, with NULLs first.

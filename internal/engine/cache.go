@@ -217,7 +217,7 @@ func (r *recording) Function(ctx context.Context, name spec.Name) (*catalog.Func
 	if then != nil {
 		r.note(func(ctx context.Context, c *catalog.Catalog) bool {
 			now, _ := c.Function(ctx, then.Name)
-			return now != nil && now.Text == then.Text
+			return now == then || now != nil && !now.IsTemporary() && now.Text == then.Text
 		})
 	}
 	return then, err

@@ -63,6 +63,16 @@ func (e *Engine) createFunction(ctx context.Context, create *spec.CreateFunction
 	})
 }
 
+// RegisterFunction gives a function a name, in lower case, for the rest of the session. It replaces any other.
+func (e *Engine) RegisterFunction(name string, definition *spec.Function) error {
+	if analyzer.IsBuiltin(name) || name == "" || strings.Contains(name, ".") {
+		return sqlerr.New("ROUTINE_ALREADY_EXISTS", "A function cannot be named %s, which is built in or has a dot.", spec.Name{name})
+	}
+	s := e.settings.Load()
+	e.catalog.PutFunction(name, &catalog.Function{Function: definition, Name: spec.Name{name}, Text: "a Go function", ANSI: s.ansi, TimeZone: s.timeZone})
+	return nil
+}
+
 func (e *Engine) dropFunction(ctx context.Context, drop *spec.DropFunction) error {
 	var missing error
 	if !drop.IfExists {

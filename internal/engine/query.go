@@ -16,6 +16,7 @@ import (
 	"github.com/gosql/gosql/planner/analyzer"
 	"github.com/gosql/gosql/planner/plan"
 	"github.com/gosql/gosql/planner/spec"
+	"github.com/gosql/gosql/rdd"
 )
 
 // Query is a relation whose names and types are resolved, and whose files are listed.
@@ -81,6 +82,15 @@ func (q *Query) Run(ctx context.Context, emit func(*vector.Batch) error) error {
 		return err
 	}
 	return q.planner.Run(ctx, optimized, emit)
+}
+
+// Open plans the query, and returns its rows for later jobs. They can be read until release is called.
+func (q *Query) Open(ctx context.Context) (rows *rdd.RDD[*vector.Batch], release func(), err error) {
+	optimized, err := q.planner.Optimize(ctx, q.analyzed)
+	if err != nil {
+		return nil, nil, err
+	}
+	return q.planner.Open(ctx, optimized)
 }
 
 // Explain returns the plan that Run would follow. The mode "extended" adds the plan

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
-	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/types"
@@ -67,7 +66,7 @@ func newPartial(input Rows, keys []expr.Expr, calls []*expr.Aggregation) *partia
 	partial.keys = expr.Types(keys)
 	for _, call := range calls {
 		partial.calls = append(partial.calls, call.Function)
-		declaration := function.LookupAggregate(call.Function.Name)
+		declaration := call.Function.Aggregate()
 		partial.inputs = append(partial.inputs, callInputs{
 			args: len(call.Args), filtered: call.Filter != nil, seesNulls: declaration.SeesNulls, positioned: declaration.OrderSensitive,
 		})

@@ -38,7 +38,7 @@ func (a aggregation) newGroups(budget *memory.Budget) *groups {
 		g.zeros = make([]int32, vector.BatchRows)
 	}
 	for _, call := range a.calls {
-		accumulator := function.LookupAggregate(call.Name).New(call)
+		accumulator := call.Aggregate().New(call)
 		state := accumulator.State(0, 0)
 		for _, column := range state {
 			g.stateTypes = append(g.stateTypes, column.Type)

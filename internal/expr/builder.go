@@ -56,6 +56,25 @@ func (b Builder) AggregateWithin(name string, at sqlerr.Span, args []Expr, keys 
 	return &Aggregation{Function: call, Args: args}, nil
 }
 
+// Native applies a function that a user wrote in Go. The result is a *Call or an *Aggregation.
+func (b Builder) Native(f function.Native, at sqlerr.Span, args ...Expr) (Expr, error) {
+	scalar, aggregate := f.Declare()
+	var declaration *function.Declaration
+	if scalar != nil {
+		declaration = &scalar.Declaration
+	} else {
+		declaration = &aggregate.Declaration
+	}
+	call, args, err := b.resolve(declaration, at, args)
+	if err != nil {
+		return nil, err
+	}
+	if call.Native = f; scalar == nil {
+		return &Aggregation{Function: call, Args: args}, nil
+	}
+	return &Call{Function: call, Args: args}, nil
+}
+
 func errUnknownFunction(name string, at sqlerr.Span) error {
 	return sqlerr.Place(sqlerr.New("UNRESOLVED_ROUTINE", "Cannot resolve routine `%s`.", name), at)
 }

@@ -112,7 +112,7 @@ func IsNull(e Expr) bool {
 }
 
 // Declaration returns the function that c applies.
-func (c *Call) Declaration() *function.Scalar { return function.LookupScalar(c.Function.Name) }
+func (c *Call) Declaration() *function.Scalar { return c.Function.Scalar() }
 
 // IsVolatile reports whether e may give different values for one row.
 func IsVolatile(e Expr) bool {
@@ -165,7 +165,7 @@ func sameOperation(a, b Expr) bool {
 
 // sameFunction compares the settings too, since a view keeps those under which it was made.
 func sameFunction(a, b *function.Call) bool {
-	return a.Name == b.Name && a.Result.Equal(b.Result) && slices.Equal(a.Order, b.Order) && (a.Env == b.Env || ignoresSettings(a.Name))
+	return a.Name == b.Name && a.Native == b.Native && a.Result.Equal(b.Result) && slices.Equal(a.Order, b.Order) && (a.Env == b.Env || ignoresSettings(a.Name))
 }
 
 // ignoresSettings holds for the functions that the planner applies by itself.
@@ -188,5 +188,5 @@ func sameValues(a, b *vector.Vector) bool {
 
 // DependsOnOrder reports whether the result may change with the order in which rows arrive.
 func (a *Aggregation) DependsOnOrder() bool {
-	return function.LookupAggregate(a.Function.Name).OrderSensitive || a.Type().IsFloating()
+	return a.Function.Aggregate().OrderSensitive || a.Type().IsFloating()
 }

@@ -104,7 +104,7 @@ func (c *Call) flag(i int) bool {
 
 // EmptyResult returns the one row that an aggregate function gives for no rows. If that is not NULL, it never gives NULL.
 func EmptyResult(c *Call) *vector.Vector {
-	accumulator := LookupAggregate(c.Name).New(c)
+	accumulator := c.Aggregate().New(c)
 	accumulator.Resize(1)
 	result, _ := accumulator.Result(0, 1) // Only values can make one fail.
 	return result

@@ -42,6 +42,7 @@ type Call struct {
 	At     sqlerr.Span
 	// Constants holds the values that an aggregate function needs besides its rows.
 	Constants []*vector.Vector
+	Native    Native     // nil for a built-in function
 	Order     []Ordering // of WITHIN GROUP, whose keys are the last arguments
 	try       bool       // a value that would raise an error gives NULL
 }

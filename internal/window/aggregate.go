@@ -37,7 +37,7 @@ type aggregator struct {
 type lane struct{ first, count int32 }
 
 func (r *Rows) newAggregator(c *Call, inputs []*vector.Vector) *aggregator {
-	declaration, n := function.LookupAggregate(c.Aggregate.Name), len(r.peers.starts)
+	declaration, n := c.Aggregate.Aggregate(), len(r.peers.starts)
 	a := &aggregator{accumulator: declaration.New(c.Aggregate), levels: []*vector.Batch{{Len: n, Columns: inputs[:c.Args]}}}
 	if declaration.OrderSensitive {
 		positions := vector.New(types.Long, n)

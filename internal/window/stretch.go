@@ -27,7 +27,7 @@ func (c *Call) Reach() (rows int64, ok bool) {
 }
 
 func newAccumulator(c *Call) function.Accumulator {
-	return function.LookupAggregate(c.Aggregate.Name).New(c.Aggregate)
+	return c.Aggregate.Aggregate().New(c.Aggregate)
 }
 
 // Beyond tells of the rows on one side of a row that share its partition, and of those that are its peers. It is plain data.

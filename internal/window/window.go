@@ -54,7 +54,7 @@ func (c *Call) DependsOnTies() bool {
 	if c.Aggregate == nil {
 		return c.Name != "rank" && c.Name != "dense_rank" && c.Name != "percent_rank" && c.Name != "cume_dist"
 	}
-	return c.Frame[0].Kind == ByRows || c.Frame[1].Kind == ByRows || c.Result.IsFloating() || function.LookupAggregate(c.Aggregate.Name).OrderSensitive
+	return c.Frame[0].Kind == ByRows || c.Frame[1].Kind == ByRows || c.Result.IsFloating() || c.Aggregate.Aggregate().OrderSensitive
 }
 
 // Rows tells how sorted rows fall into partitions, and into runs of peers.

@@ -66,6 +66,11 @@ func (r *resolver) beneathGroups(in clause) *resolver {
 
 // aggregation resolves the arguments and the WITHIN GROUP of a call.
 func (r *resolver) aggregation(call *spec.Call) (*expr.Aggregation, error) {
+	if call.Native != nil {
+		applied, err := r.nativeCall(call)
+		aggregation, _ := applied.(*expr.Aggregation)
+		return aggregation, err
+	}
 	args, err := r.aggregateArguments(call)
 	if err != nil {
 		return nil, err

@@ -16,8 +16,10 @@ var castFunctions = function.CastFunctions
 
 func (r *resolver) call(call *spec.Call) (expr.Expr, error) {
 	name, at := call.Name, r.at(call)
-	if function.LookupAggregate(name) != nil {
+	if isAggregate(call) {
 		return r.aggregate(call)
+	} else if call.Native != nil {
+		return r.nativeCall(call)
 	}
 	arity, known := arityOf(name)
 	switch {

@@ -180,6 +180,8 @@ func (r *resolver) userCall(call *spec.Call) (expr.Expr, error) {
 		return nil, err
 	case definition == nil:
 		return nil, errUnresolvedRoutine(call.Name)
+	case definition.Native != nil:
+		return r.call(bindNative(call, definition))
 	case definition.Expr == nil:
 		return nil, sqlerr.New("NOT_A_SCALAR_FUNCTION", "%s returns a table, so it can only stand in FROM.", definition.Name)
 	case call.Distinct || call.Filter != nil || call.IgnoreNulls || call.Within != nil:

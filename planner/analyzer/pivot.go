@@ -46,6 +46,9 @@ func (f frame) pivot(pivot *spec.Pivot) (*relation, error) {
 	}
 	read := expr.ColumnsOf(plan.Values(r.group.calls)...).Add(key)
 	kept := slices.DeleteFunc(input.visible(), func(a attribute) bool { return read.Has(a.column) })
+	if all := input.visible(); pivot.LastKeys != nil {
+		kept = all[len(all)-*pivot.LastKeys:]
+	}
 	result := &relation{scope: &scope{attributes: kept}}
 	if err := checkComparable(result.columns()); err != nil {
 		return nil, err

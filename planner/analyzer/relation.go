@@ -67,6 +67,10 @@ func (f frame) dispatch(r spec.Relation) (*relation, error) {
 		return local(r), nil
 	case *Computed:
 		return relationOf(&plan.Computed{Source: r.source, Columns: newColumns(r.schema)}), nil
+	case *Derived:
+		return f.derived(r)
+	case *analyzed:
+		return r.result, nil
 	case *Bound:
 		return f.bound(r)
 	case *spec.Alias:

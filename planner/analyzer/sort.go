@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"math"
 	"strings"
 
 	"github.com/gosql/gosql/internal/expr"
@@ -96,6 +97,11 @@ func (f frame) limit(limit *spec.Limit) (*relation, error) {
 	return input, nil
 }
 
+func isBound(e spec.Expr) bool {
+	_, ok := e.(*spec.Value)
+	return ok
+}
+
 func (f frame) rowCount(e spec.Expr, keyword string, absent int64) (int64, error) {
 	if e == nil {
 		return absent, nil
@@ -110,6 +116,8 @@ func (f frame) rowCount(e spec.Expr, keyword string, absent int64) (int64, error
 		return 0, err
 	case value == nil:
 		kind, problem = "IS_UNFOLDABLE", "must be a constant"
+	case value.Type.Kind == types.KindLong && isBound(e) && !value.IsNull(0) && value.Int(0) >= 0: // as database/sql gives all integers
+		return min(value.Int(0), math.MaxInt32), nil
 	case value.Type.Kind != types.KindInt:
 		kind, problem = "DATA_TYPE", "must be an INT, but is "+value.Type.SQL()
 	case value.IsNull(0):

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/gosql/gosql/internal/expr"
-	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -82,7 +81,14 @@ func errMisplacedWindow() error {
 }
 
 func (r *resolver) windowAggregate(call *spec.Call, over *expr.Over) error {
-	if function.LookupAggregate(call.Name) == nil {
+	if call.Native == nil && !IsBuiltin(call.Name) {
+		definition, err := r.userFunction(call.Name)
+		if err != nil {
+			return err
+		}
+		call = bindNative(call, definition)
+	}
+	if !isAggregate(call) {
 		if _, known := arityOf(call.Name); !known {
 			return errUnresolvedRoutine(call.Name)
 		}

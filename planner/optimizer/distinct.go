@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
-	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/planner/plan"
 )
@@ -130,7 +129,7 @@ func distinctSets(calls []plan.Named) (sets []distinctSet, setOf []int) {
 	setOf = make([]int, len(calls))
 	for i, item := range calls {
 		call := item.Expr.(*expr.Aggregation)
-		if setOf[i] = -1; !call.Distinct || function.LookupAggregate(call.Function.Name).IgnoresDuplicates {
+		if setOf[i] = -1; !call.Distinct || call.Function.Aggregate().IgnoresDuplicates {
 			continue
 		}
 		set := distinctSet{args: slices.Clone(call.Args)}

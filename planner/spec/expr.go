@@ -76,6 +76,7 @@ type Call struct {
 	Filter      Expr // FILTER (WHERE ...), or nil
 	IgnoreNulls bool
 	Within      []SortKey // WITHIN GROUP (ORDER BY ...)
+	Native      Native    // if set, the function; Name then only names the column
 }
 
 // RowFunction names the call that (a, b) stands for. It is struct(a, b) under another column name.

@@ -14,9 +14,13 @@ type Function struct {
 	Returns    types.Schema // one field for a scalar function; nil for what the body gives
 	Expr       Expr
 	Query      Relation
+	Native     Native // set if Expr does no more than pass the parameters to it
 	// ReadsData and ReadsNoData say that it is declared READS SQL DATA or CONTAINS SQL.
 	ReadsData, ReadsNoData bool
 }
+
+// Native is a function that a user wrote in Go. The analyzer takes it as a function.Native.
+type Native interface{ IsNative() }
 
 // Parameter is a parameter of a function.
 type Parameter struct {

@@ -7,6 +7,7 @@ type Pivot struct {
 	Aggregates []Expr
 	Columns    []Expr // several are compared as a struct
 	Values     []Expr // constants, each perhaps named by As
+	LastKeys   *int   // if set, it groups by just so many last columns
 }
 
 // Unpivot turns each row into one for each group of columns, with the group's name and its values.

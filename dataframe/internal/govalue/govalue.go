@@ -1,4 +1,4 @@
-// Package govalue copies vectors into Go values.
+// Package govalue copies between vectors and Go values.
 //
 // Reflection matches a Go type to a schema once. Values are then written a column
 // at a time through pointers, and a batch's strings, slices and pointers are cut
@@ -28,6 +28,15 @@ func NewDecoder[T any](schema types.Schema) (func(*vector.Batch) ([]T, error), e
 		rows := make([]T, batch.Len)
 		return rows, decodeRows(batch.Columns, slots{unsafe.Pointer(&rows[0]), unsafe.Sizeof(rows[0]), len(rows)})
 	}, nil
+}
+
+// NewValueDecoder is NewDecoder for one vector, whatever T is. The place names it in errors.
+func NewValueDecoder[T any](from types.Type, place string) (func(*vector.Vector) ([]T, error), error) {
+	decode, err := newDecoder(from, target{reflect.TypeFor[T](), place})
+	return func(v *vector.Vector) ([]T, error) {
+		values := make([]T, v.Len)
+		return values, decode(v, slots{unsafe.Pointer(unsafe.SliceData(values)), unsafe.Sizeof(values[0]), v.Len})
+	}, err
 }
 
 func newRowDecoder(schema types.Schema, to reflect.Type) (columnsDecoder, error) {

@@ -1,6 +1,8 @@
 package govalue
 
 import (
+	"cmp"
+	"iter"
 	"math/big"
 	"reflect"
 	"strings"
@@ -44,28 +46,55 @@ func newColumnsDecoder(columns []types.Field, to reflect.Type, path string) (col
 	}, nil
 }
 
-// matchFields treats the fields of an embedded struct as to's own.
-func matchFields(columns []types.Field, to reflect.Type, path string) (fields []fieldDecoder, err error) {
-	for field := range to.Fields() {
-		switch tag := field.Tag.Get("sql"); {
-		case field.Anonymous && tag == "" && isRecord(field.Type):
-			promoted, err := matchFields(columns, field.Type, path)
-			if err != nil {
-				return nil, err
+// columnFields gives the fields that stand for columns, with those of an embedded struct as t's own.
+func columnFields(t reflect.Type) iter.Seq[reflect.StructField] {
+	return func(yield func(reflect.StructField) bool) {
+		for field := range t.Fields() {
+			switch tag := field.Tag.Get("sql"); {
+			case field.Anonymous && tag == "" && isRecord(field.Type):
+				for promoted := range columnFields(field.Type) {
+					if promoted.Offset += field.Offset; !yield(promoted) {
+						return
+					}
+				}
+			case field.IsExported() && tag != "-" && !yield(field):
+				return
 			}
-			for _, f := range promoted {
-				fields = append(fields, fieldDecoder{f.column, field.Offset + f.offset, f.decode})
-			}
-		case field.IsExported() && tag != "-":
-			f, place := fieldDecoder{offset: field.Offset}, strings.TrimPrefix(path+"."+field.Name, ".")
-			if f.column, err = findColumn(columns, field, place); err != nil {
-				return nil, err
-			}
-			if f.decode, err = newDecoder(columns[f.column].Type, target{field.Type, place}); err != nil {
-				return nil, err
-			}
-			fields = append(fields, f)
 		}
+	}
+}
+
+// CheckLossless fails if a T has a field that its SQL value would leave out.
+func CheckLossless[T any]() error { return checkLossless(reflect.TypeFor[T]()) }
+
+func checkLossless(t reflect.Type) (err error) {
+	switch {
+	case t.Kind() == reflect.Map:
+		return cmp.Or(checkLossless(t.Key()), checkLossless(t.Elem()))
+	case t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice:
+		return checkLossless(t.Elem())
+	case !isRecord(t):
+		return nil
+	}
+	for field := range t.Fields() {
+		if !field.IsExported() && !field.Anonymous || field.Tag.Get("sql") == "-" {
+			return sqlerr.New("ENCODER_NOT_FOUND", "The field %s of %s would be lost on the way between tasks. Export it.", field.Name, t)
+		}
+		err = cmp.Or(err, checkLossless(field.Type))
+	}
+	return err
+}
+
+func matchFields(columns []types.Field, to reflect.Type, path string) (fields []fieldDecoder, err error) {
+	for field := range columnFields(to) {
+		f, place := fieldDecoder{offset: field.Offset}, strings.TrimPrefix(path+"."+field.Name, ".")
+		if f.column, err = findColumn(columns, field, place); err != nil {
+			return nil, err
+		}
+		if f.decode, err = newDecoder(columns[f.column].Type, target{field.Type, place}); err != nil {
+			return nil, err
+		}
+		fields = append(fields, f)
 	}
 	return fields, nil
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/gosql/gosql/dataframe/internal/callsite"
+	"github.com/gosql/gosql/dataframe/internal/govalue"
+	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/planner/spec"
 )
@@ -19,6 +21,17 @@ func Operand(value any) Term {
 	l := literal(value)
 	l.At = callsite.Here()
 	return Term{expr: l}
+}
+
+// Constant is Operand for a value of any type that a column can have.
+func Constant(value any) Term {
+	_, isColumn := asTerm(value)
+	if kind := reflect.ValueOf(value).Kind(); isColumn || kind <= reflect.Uint64 || kind == reflect.Float32 || kind == reflect.Float64 || kind == reflect.String {
+		return Operand(value)
+	}
+	at := callsite.Here()
+	encoded, err := govalue.EncodeValue(value)
+	return Term{expr: &spec.Value{At: at, Value: encoded}, err: sqlerr.Place(err, at)}
 }
 
 func literal(value any) *spec.Literal {

@@ -62,6 +62,20 @@ func List(columns []any) (terms []Term) {
 	return terms
 }
 
+// Arguments is List that takes any value but a string as a constant.
+func Arguments(args []any) (terms []Term) {
+	for _, arg := range args {
+		_, isName := arg.(string)
+		_, areNames := arg.([]string)
+		if t := reflect.TypeOf(arg); isName || areNames || t != nil && t.Kind() == reflect.Slice && (t.Elem().Kind() == reflect.Interface || t.Elem().ConvertibleTo(reflect.TypeFor[Term]())) {
+			terms = append(terms, List([]any{arg})...)
+		} else {
+			terms = append(terms, Constant(arg))
+		}
+	}
+	return terms
+}
+
 // Parse reads an expression in Spark SQL.
 func Parse(text string) Term {
 	e, err := spark.ParseExpr(text, spark.Options{})
@@ -107,6 +121,15 @@ func (t Term) SortKey() (spec.SortKey, error) {
 	return spec.SortKey{Expr: e, Descending: order.Descending, NullsFirst: order.NullsFirst}, err
 }
 
+// SortKeys returns the key of each term.
+func SortKeys(terms []Term) (keys []spec.SortKey, err error) {
+	keys = make([]spec.SortKey, len(terms))
+	for i := 0; err == nil && i < len(terms); i++ {
+		keys[i], err = terms[i].SortKey()
+	}
+	return keys, err
+}
+
 // Build makes a node at the present call from the expressions of some operands.
 func Build(node func(at sqlerr.Span, operands []spec.Expr) (spec.Expr, error), operands ...Term) Term {
 	exprs, err := Exprs(operands)
@@ -121,13 +144,6 @@ func Build(node func(at sqlerr.Span, operands []spec.Expr) (spec.Expr, error), o
 func Call(name string, args ...Term) Term {
 	return Build(func(at sqlerr.Span, args []spec.Expr) (spec.Expr, error) {
 		return spec.NewCall(at, name, args...), nil
-	}, args...)
-}
-
-// CallDistinct applies an aggregate function to distinct values.
-func CallDistinct(name string, args ...Term) Term {
-	return Build(func(at sqlerr.Span, args []spec.Expr) (spec.Expr, error) {
-		return &spec.Call{At: at, Name: name, Args: args, Distinct: true}, nil
 	}, args...)
 }
 
