@@ -90,7 +90,7 @@ func TestTakeAndAllComputeOnlyWhatTheyNeed(t *testing.T) {
 		}
 	}
 	var last error
-	for _, last = range failing.All(t.Context()) { //nolint:revive // Only the end matters.
+	for _, last = range failing.All(t.Context()) {
 	}
 	if _, ok := errors.AsType[*rdd.PanicError](last); !ok || c.Budget().Used() != 0 {
 		t.Errorf("got %v, with %d bytes reserved", last, c.Budget().Used())

@@ -112,7 +112,8 @@ type spoolSink struct {
 func (s *spoolSink) Write(partition int, chunk []span) error {
 	if begun := s.spool.partitions; len(begun) == 0 || begun[len(begun)-1] != partition {
 		s.block.Commit()
-		s.block, s.spool.partitions = s.spool.store.Begin(partition, memoryAndDisk, s.budget), append(begun, partition)
+		s.block = s.spool.store.Begin(partition, memoryAndDisk, s.budget)
+		s.spool.partitions = append(s.spool.partitions, partition)
 	}
 	return s.pager.Encode(chunk[0], s.block.Append)
 }

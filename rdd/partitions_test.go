@@ -36,7 +36,7 @@ func TestMapPartitions(t *testing.T) {
 			for n := range p.All() {
 				yield(2 * n)
 			}
-			for yield(-1) { //nolint:revive // Only yield ends it.
+			for yield(-1) {
 			}
 			return nil
 		})

@@ -84,19 +84,27 @@ func (t top) Start(*Task) (Sink[span, []ranked], error) {
 // topSink keeps up to twice n elements, and once it has cut those to n, only takes one that beats the last.
 type topSink struct {
 	top
-	kept   []ranked
-	last   unsafe.Pointer // nil before the first cut
-	seen   int64
-	copier *codec.Copier[any]
+	kept    []ranked
+	last    unsafe.Pointer // nil before the first cut
+	seen    int64
+	hopeful []int // places in a chunk
+	copier  *codec.Copier[any]
 }
 
 func (s *topSink) Write(partition int, one []span) error {
-	i := -1
-	for element := range addresses(one[0]) {
-		if i++; s.n == 0 || s.last != nil && s.rank(element, s.last) >= 0 {
-			continue
+	chunk := one[0]
+	first, size := chunk.UnsafePointer(), chunk.Type().Elem().Size()
+	at := func(i int) unsafe.Pointer { return unsafe.Add(first, uintptr(i)*size) }
+	s.hopeful = s.hopeful[:0]
+	for i := range chunk.Len() {
+		if s.n > 0 && (s.last == nil || s.rank(at(i), s.last) < 0) {
+			s.hopeful = append(s.hopeful, i)
 		}
-		alone, err := copySpan(s.copier, one[0].Slice(i, i+1))
+	}
+	// In sorted input every element beats those before it, and copying them all would be slow.
+	slices.SortFunc(s.hopeful, func(i, j int) int { return cmp.Or(s.rank(at(i), at(j)), i-j) })
+	for _, i := range s.hopeful[:min(len(s.hopeful), s.n)] {
+		alone, err := copySpan(s.copier, chunk.Slice(i, i+1))
 		if err != nil {
 			return err
 		}
