@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
+	"github.com/gosql/gosql/storage"
 	"github.com/gosql/gosql/storage/internal/storagetest"
 )
 
@@ -67,6 +68,7 @@ func startSeaweedFS(t *testing.T) (endpoint string) {
 	} {
 		t.Setenv(name, value)
 	}
+	storage.Configure(nil) // An earlier run of the test has mounted another server.
 	makeBucket(t, endpoint)
 	return endpoint
 }
