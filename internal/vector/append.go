@@ -106,7 +106,7 @@ const touchedAtOnce = 128
 // touch reads a byte of some long strings. No branch waits for those, so their cache misses overlap.
 //
 //go:noinline
-func touch(views []View, rows []int32, buffers [][]byte) (sum byte) {
+func touch(views []View, rows []int32, buffers [][]byte) (sum byte) { //nolint:unparam // Without the sum, the compiler drops the reads.
 	for _, row := range rows {
 		if view := views[row]; view.Len() > MaxInline {
 			buffer := buffers[uint32(view.Tail)]

@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/sqlerr"
@@ -284,7 +285,7 @@ func (r *resolver) in(in *spec.In) (expr.Expr, error) {
 			}
 		}
 	}
-	operands := append(members, value)
+	operands := append(slices.Clip(members), value)
 	if err := r.padChars(r.at(in), operands); err != nil {
 		return nil, err
 	}

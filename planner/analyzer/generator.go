@@ -52,7 +52,8 @@ func (r *resolver) generator(call *spec.Call) (*plan.Generate, []plan.Named, err
 		return nil, nil, err
 	}
 	t, exploding := list.Type(), strings.HasSuffix(name, "explode")
-	if !(t.Kind == types.KindArray && (exploding || t.Element().Kind == types.KindStruct) || t.Kind == types.KindMap && exploding) {
+	fits := t.Kind == types.KindArray && (exploding || t.Element().Kind == types.KindStruct) || t.Kind == types.KindMap && exploding
+	if !fits {
 		return nil, nil, sqlerr.New("DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "%s cannot take %q.", quote(call.Name), t.SQL())
 	}
 	node := &plan.Generate{List: list, Outer: outer, Position: expr.NewColumn("pos", types.Int), Element: expr.NewColumn("col", t.Element())}

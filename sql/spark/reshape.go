@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -168,8 +169,8 @@ func (p *parser) hints() func(spec.Relation) spec.Relation {
 		}
 	}
 	return func(query spec.Relation) spec.Relation {
-		for i := len(calls) - 1; i >= 0; i-- {
-			query = p.partitionHint(at, calls[i], query)
+		for _, call := range slices.Backward(calls) {
+			query = p.partitionHint(at, call, query)
 		}
 		return query
 	}

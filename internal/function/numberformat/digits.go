@@ -3,6 +3,7 @@ package numberformat
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/gosql/gosql/internal/decimal"
@@ -29,7 +30,7 @@ func (n *Number) SetFloat(f float64) {
 	n.negative, n.float = math.Signbit(f), math.Abs(f)
 	mantissa, exponent, _ := bytes.Cut(strconv.AppendFloat(n.digits[:0], n.float, 'e', -1, 64), []byte("e"))
 	power, _ := strconv.Atoi(string(exponent))
-	n.digits, n.point = append(mantissa[:1], mantissa[min(2, len(mantissa)):]...), power+1
+	n.digits, n.point = slices.Delete(mantissa, 1, min(2, len(mantissa))), power+1
 	n.trim()
 }
 

@@ -55,7 +55,8 @@ func (q *Quantiles) settle(tolerance float64) {
 		}
 		merged = append(merged, added)
 	}
-	q.samples, q.pending = append(merged, old...), q.pending[:0]
+	merged = append(merged, old...)
+	q.samples, q.pending = merged, q.pending[:0]
 	q.thin(tolerance)
 }
 
