@@ -66,7 +66,7 @@ func (r *run) operator(original plan.Node, d demand) (exec.Rows, error) {
 	case *plan.Local:
 		return r.query.Local(n.Rows, n.Columns), nil
 	case *plan.Range:
-		return r.query.Range(n.Start, n.Step, n.Count(), n.Column), nil
+		return r.query.Range(n.Start, n.Step, n.Count(), n.Partitions, n.Column), nil
 	case *plan.Shared:
 		return r.shared(n)
 	case *plan.Filter:

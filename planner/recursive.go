@@ -2,8 +2,10 @@ package planner
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/gosql/gosql/internal/exec"
+	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner/plan"
@@ -16,7 +18,7 @@ const mostRecursiveRows = 1_000_000
 func (r *run) recursive(n *plan.Recursive, enough int64) (exec.Rows, error) {
 	var levels []exec.Rows
 	var total int64
-	for next := n.Anchor; ; next = n.Step {
+	for next := n.Anchor; ; next = withSeedsShifted(n.Step, int64(len(levels)-1)) {
 		// What is shared within a level may read the one before.
 		known := maps.Clone(r.sources)
 		rows, err := r.whole(next)
@@ -41,4 +43,25 @@ func (r *run) recursive(n *plan.Recursive, enough int64) (exec.Rows, error) {
 				"The recursive CTE has not ended after %d levels. To allow more, write MAX RECURSION LEVEL n before its AS.", n.Recursion.MostLevels)
 		}
 	}
+}
+
+// withSeedsShifted keeps a level from drawing the random values of the one before.
+func withSeedsShifted(step plan.Node, by int64) plan.Node {
+	if by == 0 || !plan.Any(step, func(n plan.Node) bool { return slices.ContainsFunc(plan.Exprs(n), expr.IsVolatile) }) {
+		return step
+	}
+	shift := func(e expr.Expr) expr.Expr {
+		call, ok := e.(*expr.Call)
+		if !ok || !expr.IsVolatile(call) {
+			return e
+		}
+		shifted := *call.Function
+		shifted.SeedShift += by
+		return &expr.Call{Function: &shifted, Args: call.Args}
+	}
+	return plan.Rewrite(step, func(n plan.Node) plan.Node {
+		return plan.MapExprs(n, func(e expr.Expr) expr.Expr {
+			return plan.MapSubqueryPlans(expr.Rewrite(e, shift), func(inner plan.Node) plan.Node { return withSeedsShifted(inner, by) })
+		})
+	})
 }

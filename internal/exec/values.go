@@ -1,6 +1,9 @@
 package exec
 
 import (
+	"cmp"
+	"math/bits"
+
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -29,26 +32,34 @@ func (l local) Open(*rdd.Task) (reader, error) {
 }
 
 // Range returns count numbers, step apart.
-func (q *Query) Range(start, step int64, count uint64, column *expr.Column) Rows {
+func (q *Query) Range(start, step int64, count uint64, partitions int, column *expr.Column) Rows {
 	const mostPartitions = 1 << 12
-	size := max(partitionRows, count/mostPartitions+1)
-	return q.rows(numbers{start: start, step: step, count: count, partitionSize: size}, []*expr.Column{column})
+	partitions = cmp.Or(partitions, int(min(count/partitionRows+1, mostPartitions)))
+	return q.rows(numbers{start: start, step: step, count: count, partitions: partitions}, []*expr.Column{column})
 }
 
 type numbers struct {
-	start, step          int64
-	count, partitionSize uint64
+	start, step int64
+	count       uint64
+	partitions  int
 }
 
-func (n numbers) NumPartitions() int           { return int(n.count/n.partitionSize) + 1 }
+// first returns how many rows come before a partition. It cuts where Spark does.
+func (n numbers) first(partition int) uint64 {
+	high, low := bits.Mul64(uint64(partition), n.count)
+	rows, _ := bits.Div64(high, low, uint64(n.partitions))
+	return rows
+}
+
+func (n numbers) NumPartitions() int           { return n.partitions }
 func (numbers) Dependencies() []rdd.Dependency { return nil }
 
 func (n numbers) Open(*rdd.Task) (reader, error) {
 	batch := vector.BatchOf(vector.New(types.Long, 0))
 	return computeFunc(func(partition int, emit emitter) error {
-		first := uint64(partition) * n.partitionSize
+		first := n.first(partition)
 		next := n.start + int64(first)*n.step
-		for left := min(n.partitionSize, n.count-first); left > 0; left -= uint64(batch.Len) {
+		for left := n.first(partition+1) - first; left > 0; left -= uint64(batch.Len) {
 			batch.Len = int(min(left, vector.BatchRows))
 			values := batch.Columns[0].Reset(types.Long, batch.Len).Values[int64]()
 			for i := range values {

@@ -44,6 +44,7 @@ type Call struct {
 	Constants []*vector.Vector
 	Native    Native     // nil for a built-in function
 	Order     []Ordering // of WITHIN GROUP, whose keys are the last arguments
+	SeedShift int64      // is added to a random function's seed
 	try       bool       // a value that would raise an error gives NULL
 }
 

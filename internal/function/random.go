@@ -91,6 +91,7 @@ func newGenerator(s Site, seedArg int) *generator {
 	} else if seed := s.Constant(seedArg); !seed.IsNull(0) {
 		g.seed = seed.Int(0)
 	}
+	g.seed += s.SeedShift
 	return g
 }
 

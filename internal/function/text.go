@@ -240,7 +240,7 @@ func orBinary(resolve func(Site) error) func(Site) error {
 }
 
 func textLength(text []byte, t types.Type) int {
-	if t.Kind == types.KindBinary {
+	if t.Kind == types.KindBinary || isASCII(text) {
 		return len(text)
 	}
 	return utf8.RuneCount(text)

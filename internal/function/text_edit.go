@@ -2,6 +2,7 @@ package function
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"slices"
 	"unicode"
@@ -84,11 +85,14 @@ func changeCase(name, alias string, example Example, first byte, newCaser func(l
 }
 
 func isASCII(text []byte) bool {
-	var all byte
-	for _, b := range text {
-		all |= b
+	var all uint64
+	for ; len(text) >= 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64(text)
 	}
-	return all < utf8.RuneSelf
+	for _, b := range text {
+		all |= uint64(b)
+	}
+	return all&0x8080808080808080 == 0
 }
 
 func capitalize(Site) kernelMaker {

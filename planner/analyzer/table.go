@@ -63,7 +63,6 @@ func (f frame) tableFunction(call *spec.TableFunction) (*relation, error) {
 			return nil, sqlerr.Place(err, f.at(arg))
 		}
 	}
-	// The fourth argument, a number of partitions, is advice that the planner does not need.
 	node := &plan.Range{Column: expr.NewColumn("id", types.Long), End: args[0], Step: 1}
 	if len(args) > 1 {
 		node.Start, node.End = args[0], args[1]
@@ -71,8 +70,12 @@ func (f frame) tableFunction(call *spec.TableFunction) (*relation, error) {
 	if len(args) > 2 {
 		node.Step = args[2]
 	}
-	if node.Step == 0 || len(args) == 4 && args[3] < 1 {
-		return nil, sqlerr.New("FAILED_FUNCTION_CALL", "range needs a step other than 0, and at least one partition.")
+	const mostPartitions = 1 << 20
+	if node.Step == 0 || len(args) == 4 && (args[3] < 1 || args[3] > mostPartitions) {
+		return nil, sqlerr.New("FAILED_FUNCTION_CALL", "range needs a step other than 0, and from 1 to %d partitions.", mostPartitions)
+	}
+	if len(args) == 4 {
+		node.Partitions = int(args[3])
 	}
 	return relationOf(node), nil
 }

@@ -15,7 +15,7 @@ func (c copier) node(n Node) Node {
 	case *Local:
 		return &Local{Columns: mapSlice(n.Columns, c.column), Rows: n.Rows}
 	case *Range:
-		return &Range{Column: c.column(n.Column), Start: n.Start, End: n.End, Step: n.Step}
+		return &Range{Column: c.column(n.Column), Start: n.Start, End: n.End, Step: n.Step, Partitions: n.Partitions}
 	case *Shared:
 		return &Shared{Source: n.Source, Columns: mapSlice(n.Columns, c.column)}
 	case *Project:

@@ -81,6 +81,7 @@ func Empty(columns []*expr.Column) *Local {
 type Range struct {
 	Column           *expr.Column
 	Start, End, Step int64
+	Partitions       int // or 0 to leave their number open
 }
 
 // Count returns the number of rows.
