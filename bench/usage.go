@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -79,7 +80,24 @@ func measureCommand(cmd *exec.Cmd) (usage, error) {
 	}, nil
 }
 
-// meter measures a stretch in the life of another process.
+// measureCall runs a function in this process, which starts without the garbage of earlier ones.
+func measureCall(f func() error) (usage, error) {
+	debug.FreeOSMemory()
+	m, err := startMeter(os.Getpid())
+	if err != nil {
+		return usage{}, err
+	}
+	start := time.Now()
+	if err := f(); err != nil {
+		return usage{}, err
+	}
+	wall := time.Since(start)
+	u, err := m.read()
+	u.wall = wall
+	return u, err
+}
+
+// meter measures a stretch in the life of a process.
 type meter struct {
 	pid       int
 	cpuBefore time.Duration

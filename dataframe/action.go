@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"path"
 
+	"github.com/gosql/gosql/dataframe/internal/callsite"
 	"github.com/gosql/gosql/internal/engine"
 )
 
@@ -18,7 +21,13 @@ func (df *DataFrame) analyze(ctx context.Context) (*engine.Query, error) {
 	if df.err != nil {
 		return nil, df.err
 	}
-	return df.engine.Analyze(ctx, df.relation)
+	return df.engine.Analyze(atCallSite(ctx), df.relation)
+}
+
+// atCallSite has the job page show a query as the line that runs it.
+func atCallSite(ctx context.Context) context.Context {
+	place, _ := callsite.Lookup(callsite.Here())
+	return engine.WithDescription(ctx, fmt.Sprintf("DataFrame at %s:%d", path.Base(place.File), place.Line))
 }
 
 // Schema checks the query and returns its columns. It reads no rows.

@@ -117,7 +117,7 @@ func TestADataFrameKeepsTheViewsItWasMadeFrom(t *testing.T) {
 		}
 	}
 	wantCondition(t, before.CreateTempView(ctx, "trips"), "TEMP_TABLE_OR_VIEW_ALREADY_EXISTS")
-	if !spark.DropTempView("trips") || spark.DropTempView("trips") {
+	if !spark.Catalog().DropTempView("trips") || spark.Catalog().DropTempView("trips") {
 		t.Error("the view was not dropped once")
 	}
 }

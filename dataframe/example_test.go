@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"os"
+	"strings"
 
+	"github.com/gosql/gosql/dataframe"
 	"github.com/gosql/gosql/dataframe/fn"
 	"github.com/gosql/gosql/session"
 )
@@ -102,4 +105,57 @@ func ExampleDataFrame_Records() {
 		fmt.Println(record.ColumnName(0), record.Column(0))
 	}
 	// Output: zone ["Station" "Old Town" "Airport"]
+}
+
+func ExampleFunc() {
+	spark, err := session.Builder().GetOrCreate()
+	check(err)
+	defer spark.Stop()
+	ctx := context.Background()
+
+	check(spark.RegisterFunction("repeated", dataframe.Func2(strings.Repeat)))
+	fmt.Println(spark.SQL(ctx, "SELECT repeated(?, id) FROM range(1, 4)", "ab").Collect[string](ctx))
+	// Output: [ab abab ababab] <nil>
+}
+
+func ExampleReader_Slice() {
+	spark, err := session.Builder().GetOrCreate()
+	check(err)
+	defer spark.Stop()
+
+	type sale struct {
+		Day    int
+		Amount float64
+	}
+	sales := spark.Read().Slice([]sale{{1, 10}, {2, 5}, {3, 7.5}})
+	soFar := fn.Sum("amount").Over(dataframe.PartitionBy().OrderBy("day"))
+	fmt.Println(sales.Select(soFar).Collect[float64](context.Background()))
+	// Output: [10 15 22.5] <nil>
+}
+
+func ExampleDataFrame_RDD() {
+	spark, err := session.Builder().GetOrCreate()
+	check(err)
+	defer spark.Stop()
+	ctx := context.Background()
+
+	zones, err := spark.Read().Parquet("../testdata/sample/zones.parquet").Select("zone").Limit(2).RDD[string](ctx)
+	check(err)
+	fmt.Println(spark.Read().RDD(zones.FlatMap(strings.Fields)).Collect[string](ctx))
+	// Output: [Station Old Town] <nil>
+}
+
+func ExampleWriter() {
+	folder, err := os.MkdirTemp("", "trips")
+	check(err)
+	defer os.RemoveAll(folder)
+	spark, err := session.Builder().GetOrCreate()
+	check(err)
+	defer spark.Stop()
+	ctx := context.Background()
+
+	trips := spark.Read().Parquet("../testdata/sample/trips.parquet")
+	check(trips.Write().Mode(dataframe.Overwrite).PartitionBy("zone").Parquet(ctx, folder))
+	fmt.Println(spark.Read().Parquet(folder).Filter(fn.Col("zone").Eq("Airport")).Filter("fare > 0").Count(ctx))
+	// Output: 789 <nil>
 }

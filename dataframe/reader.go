@@ -109,7 +109,7 @@ func FromSQL(ctx context.Context, e *engine.Engine, text string, args ...any) *D
 	if statement, err = callsite.Adopt(text, statement, err); err != nil {
 		return bind(e, nil, err)
 	}
-	relation, err := e.Execute(ctx, statement)
+	relation, err := e.Execute(atCallSite(ctx), statement)
 	return bind(e, relation, err)
 }
 

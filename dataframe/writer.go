@@ -122,7 +122,7 @@ func (w Writer) execute(ctx context.Context, statement spec.Statement, err error
 		err = term.Misuse("The save mode is none of ErrorIfExists, Append, Overwrite and Ignore.")
 	}
 	if err = cmp.Or(w.df.err, err); err == nil {
-		_, err = w.df.engine.Execute(ctx, statement)
+		_, err = w.df.engine.Execute(atCallSite(ctx), statement)
 	}
 	return public(err)
 }

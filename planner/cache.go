@@ -3,6 +3,7 @@ package planner
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gosql/gosql/internal/exec"
 	"github.com/gosql/gosql/internal/vector"
@@ -18,6 +19,7 @@ type Cache struct {
 	name     string
 	analyzed plan.Node
 	rows     func() float64
+	held     atomic.Pointer[Kept]
 
 	turn    chan struct{} // held while the fields below are used, perhaps for a whole job
 	kept    *rdd.RDD[*vector.Batch]
@@ -28,10 +30,25 @@ type Cache struct {
 
 // Cache returns a cache of an analyzed plan, which computes nothing yet.
 func (p Planner) Cache(name string, analyzed plan.Node) *Cache {
-	return &Cache{planner: p, name: name, analyzed: analyzed, turn: make(chan struct{}, 1), rows: sync.OnceValue(func() float64 {
+	p.Description = "Caching " + name
+	c := &Cache{planner: p, name: name, analyzed: analyzed, turn: make(chan struct{}, 1), rows: sync.OnceValue(func() float64 {
 		return estimate.New(context.Background(), false).Size(analyzed).Rows
 	})}
+	if p.Watcher != nil {
+		p.Watcher.Cached(c)
+	}
+	return c
 }
+
+// Kept is what a cache holds.
+type Kept struct {
+	Name       string
+	Partitions int
+	Bytes      int64
+}
+
+// Kept returns nil while the cache holds nothing.
+func (c *Cache) Kept() *Kept { return c.held.Load() }
 
 func (c *Cache) String() string { return "Cached " + c.name }
 func (c *Cache) Rows() float64  { return c.rows() }
@@ -48,8 +65,11 @@ func (c *Cache) Acquire(ctx context.Context) (*rdd.RDD[*vector.Batch], func(), e
 		if err != nil {
 			return nil, nil, err
 		}
-		err = c.planner.run(ctx, optimized, func(query *exec.Query, rows exec.Rows) (err error) {
-			c.kept, c.free, err = query.Keep(rows)
+		err = c.planner.run(ctx, optimized, func(_ context.Context, query *exec.Query, rows exec.Rows) (err error) {
+			var bytes int64
+			if c.kept, bytes, c.free, err = query.Keep(rows); err == nil {
+				c.held.Store(&Kept{Name: c.name, Partitions: c.kept.NumPartitions(), Bytes: bytes})
+			}
 			return err
 		})
 		if err != nil {
@@ -69,5 +89,6 @@ func (c *Cache) change(edit func()) {
 	if edit(); c.dropped && c.readers == 0 && c.kept != nil {
 		c.free()
 		c.kept = nil
+		c.held.Store(nil)
 	}
 }

@@ -21,6 +21,9 @@ import (
 type Planner struct {
 	Context *rdd.Context
 	Profile *Profile // if set, it measures the operators
+	// Watcher, if set, is told of each run, under a Description such as the statement's text.
+	Watcher     Watcher
+	Description string
 }
 
 // Optimize returns a plan with the same rows and columns that Run can take.
@@ -31,12 +34,12 @@ func (Planner) Optimize(ctx context.Context, analyzed plan.Node) (plan.Node, err
 // Run runs an optimized plan, and gives emit its rows in order, one call at a time.
 // A batch is valid until emit returns. An error of emit stops the query, and is returned.
 func (p Planner) Run(ctx context.Context, optimized plan.Node, emit func(*vector.Batch) error) error {
-	return p.run(ctx, optimized, func(query *exec.Query, rows exec.Rows) error { return query.Stream(rows, emit) })
+	return p.run(ctx, optimized, func(_ context.Context, query *exec.Query, rows exec.Rows) error { return query.Stream(rows, emit) })
 }
 
 // WithRDD lends use the RDD of an optimized plan's rows, whose partitions are in order, to run jobs on.
-func (p Planner) WithRDD(ctx context.Context, optimized plan.Node, use func(*rdd.RDD[*vector.Batch]) error) error {
-	return p.run(ctx, optimized, func(_ *exec.Query, rows exec.Rows) error { return use(rows.RDD) })
+func (p Planner) WithRDD(ctx context.Context, optimized plan.Node, use func(context.Context, *rdd.RDD[*vector.Batch]) error) error {
+	return p.run(ctx, optimized, func(ctx context.Context, _ *exec.Query, rows exec.Rows) error { return use(ctx, rows.RDD) })
 }
 
 // Open is WithRDD for rows that are needed until release is called.
@@ -57,12 +60,18 @@ func (p Planner) newRun(ctx context.Context) *run {
 	}
 }
 
-func (p Planner) run(ctx context.Context, optimized plan.Node, use func(*exec.Query, exec.Rows) error) error {
-	r := p.newRun(ctx)
-	defer r.query.Close()
-	rows, err := r.whole(optimized)
-	if err != nil {
-		return err
+func (p Planner) run(ctx context.Context, optimized plan.Node, use func(context.Context, *exec.Query, exec.Rows) error) error {
+	run := func(ctx context.Context, p Planner) error {
+		r := p.newRun(ctx)
+		defer r.query.Close()
+		rows, err := r.whole(optimized)
+		if err != nil {
+			return err
+		}
+		return use(ctx, r.query, rows)
 	}
-	return use(r.query, rows)
+	if p.Watcher == nil {
+		return run(ctx, p)
+	}
+	return p.watched(ctx, optimized, run)
 }

@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"path"
+	"reflect"
 	"sync"
 	"time"
 
@@ -16,6 +18,7 @@ type Profile struct {
 
 func (p *Profile) meter(query *exec.Query, n plan.Node, rows exec.Rows) exec.Rows {
 	rows, read := query.Meter(rows)
+	rows.RDD.SetName(title(n))
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	if p.meters == nil {
@@ -23,6 +26,19 @@ func (p *Profile) meter(query *exec.Query, n plan.Node, rows exec.Rows) exec.Row
 	}
 	p.meters[n] = append(p.meters[n], read)
 	return rows
+}
+
+// title is how a stage's name shows a node.
+func title(n plan.Node) string {
+	switch n := n.(type) {
+	case *plan.Scan:
+		return "Scan " + path.Base(n.Table.String())
+	case *plan.Filter:
+		if scan, ok := n.Input.(*plan.Scan); ok { // They run as one.
+			return title(scan)
+		}
+	}
+	return reflect.TypeOf(n).Elem().Name()
 }
 
 // Of returns the rows that a node gave, and the time of its tasks on all cores together.

@@ -82,23 +82,37 @@ func TestAccumulatorsOfAnyType(t *testing.T) {
 func TestListenersSeeEachStep(t *testing.T) {
 	c := start(t, "local")
 	var got []string
-	stop := c.Listen(func(e rdd.Event) { got = append(got, fmt.Sprint(e.Job, " ", e.Kind, " ", e.Partitions, e.Err != nil)) })
+	var partitions int
+	var written, read int64
+	stop := c.Listen(func(e rdd.Event) {
+		if written, read = written+e.ShuffleWritten, read+e.ShuffleRead*(2-e.Job); e.Kind == rdd.PartitionEnded {
+			partitions++
+			return
+		}
+		got = append(got, strings.TrimSpace(fmt.Sprint(e.Job, " ", e.Kind, " ", e.Partitions, e.Err != nil, " ", e.Name)))
+	})
 	counts := byDigit(c, 100, 4).ReduceByKey(add, 3)
 	collect(t, counts.RDD)
 	wantFailure(t, counts.Map(func(rdd.Pair[int, int]) int { panic("no") }), "no")
 	stop()
 	collect(t, counts.RDD)
 	c.Stop()
-	want := `1 job started 0 false
-1 stage started 4 false
+	if partitions != 4+3 || written == 0 || read != written {
+		t.Errorf("%d partitions ended, and the first job wrote %d bytes and read %d", partitions, written, read)
+	}
+	want := `1 job started 0 false ReduceByKey → Collect
+1 stage started 4 false Parallelize → MapToPair → ReduceByKey
+1 task started 1 false
 1 task ended 4 false
 1 stage ended 4 false
-1 stage started 3 false
+1 stage started 3 false ReduceByKey → Collect
+1 task started 1 false
 1 task ended 3 false
 1 stage ended 3 false
 1 job ended 0 false
-2 job started 0 false
-2 stage started 3 false
+2 job started 0 false ReduceByKey → Map → Collect
+2 stage started 3 false ReduceByKey → Map → Collect
+2 task started 1 false
 2 task ended 1 true
 2 stage ended 0 true
 2 job ended 0 true`

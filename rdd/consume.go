@@ -62,8 +62,10 @@ func stageSpec(r node, partitions []int, work scheduler.Work, outputs int) (sche
 	if err == nil {
 		partitions, err = ascending(partitions, r.NumPartitions())
 	}
+	asked := here()
 	return scheduler.StageSpec{
 		Work: work, Partitions: partitions, Parents: needs.stages, Outputs: outputs, Locations: r.PreferredLocations,
+		Describe: func() scheduler.Description { return describeStage(r, asked) },
 	}, needs.surveys, err
 }
 

@@ -29,6 +29,7 @@ type Context struct {
 	lifetime    context.Context
 	endLifetime context.CancelCauseFunc
 	held        sync.Map // from a *func() that frees something, for Stop to call
+	persisted   sync.Map // from a *cacheStore to the Persisted that names it
 }
 
 // NewContext starts an application. It reads spark.master, spark.app.name,

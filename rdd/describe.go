@@ -5,11 +5,14 @@ import (
 	"path"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
+
+	"github.com/gosql/gosql/internal/scheduler"
 )
 
 // callers is the top of a stack that leads into this package.
-type callers [10]uintptr
+type callers [12]uintptr
 
 func here() (c callers) {
 	runtime.Callers(3, c[:])
@@ -67,6 +70,39 @@ func describe(n node) string {
 		text += " [" + string(c.level) + "]"
 	}
 	return text
+}
+
+// byUser is entry for a call that came from outside gosql's engine.
+func (c *callers) byUser() (operation, place string) {
+	module := strings.TrimSuffix(reflect.TypeFor[callers]().PkgPath(), "rdd")
+	operation, caller := c.entry()
+	for _, engine := range []string{"internal/exec.", "internal/engine.", "planner."} {
+		if strings.HasPrefix(caller.Function, module+engine) {
+			return "", ""
+		}
+	}
+	return operation, fmt.Sprintf("%s:%d", path.Base(caller.File), caller.Line)
+}
+
+// describeStage names the steps that lead to the last RDD of a stage, each from its first input.
+func describeStage(last node, asked callers) scheduler.Description {
+	const mostSteps = 100
+	action, place := asked.byUser()
+	steps := []string{action}
+	for n := last; n != nil && len(steps) < mostSteps; {
+		source, traits := n.parts()
+		if name := traits.name.Load(); name != nil {
+			steps = append(steps, *name)
+		} else if operation, _ := traits.made.byUser(); operation != steps[len(steps)-1] {
+			steps = append(steps, operation)
+		}
+		n = nil
+		if dependencies, _ := dependenciesOf(source); len(dependencies) > 0 {
+			n = dependencies[0].parent
+		}
+	}
+	slices.Reverse(steps)
+	return scheduler.Description{Name: strings.Join(slices.DeleteFunc(steps, func(step string) bool { return step == "" }), " → "), Place: place}
 }
 
 // origin is an RDD that another is made of.

@@ -54,7 +54,16 @@ func (r *traits) persist(level StorageLevel) {
 	if level != NotPersisted {
 		store := &cacheStore{}
 		c = &cache{level: level, store: r.context.scheduler.Broadcast(store)}
-		c.free = r.context.hold(c, store.FreeCopy)
+		operation, place := r.made.byUser()
+		if name := r.name.Load(); name != nil {
+			operation = *name
+		}
+		listed := &r.context.persisted
+		listed.Store(store, Persisted{Name: operation, Place: place, Level: level})
+		c.free = r.context.hold(c, func() {
+			listed.Delete(store)
+			store.FreeCopy()
+		})
 	}
 	if old := r.cache.Swap(c); old != nil {
 		r.context.scheduler.ReleaseBroadcast(old.store)
@@ -74,6 +83,24 @@ func (r *RDD[T]) StorageLevel() StorageLevel {
 		return c.level
 	}
 	return NotPersisted
+}
+
+// Persisted is an RDD that keeps its partitions, and what it holds in the driver's process.
+type Persisted struct {
+	Name, Place            string
+	Level                  StorageLevel
+	Partitions             int
+	MemoryBytes, DiskBytes int64
+}
+
+// Persisted lists the RDDs that have a storage level, in no set order.
+func (c *Context) Persisted() (all []Persisted) {
+	for store, named := range c.persisted.Range {
+		p := named.(Persisted)
+		p.Partitions, p.MemoryBytes, p.DiskBytes = store.(*cacheStore).blocks.Size()
+		all = append(all, p)
+	}
+	return all
 }
 
 // open returns a reader that asks the source only for the partitions that are not kept.

@@ -72,7 +72,7 @@ func (s *Shuffle[U]) Read(task *Task, partition int, emit func([]U) error) error
 		}
 		emit = unlessCancelled(task, emit)
 		for _, output := range input.Outputs {
-			if err := s.readOutput(output, partition, emit); err != nil {
+			if err := s.readOutput(output, partition, &task.run.Metrics.ShuffleRead, emit); err != nil {
 				return err
 			}
 		}
@@ -81,8 +81,9 @@ func (s *Shuffle[U]) Read(task *Task, partition int, emit func([]U) error) error
 	return errors.New("a source reads a shuffle that is not among its dependencies")
 }
 
-func (s *Shuffle[U]) readOutput(output any, partition int, emit func([]U) error) error {
+func (s *Shuffle[U]) readOutput(output any, partition int, bytesRead *int64, emit func([]U) error) error {
 	if local, ok := output.(MapOutput[U]); ok {
+		*bytesRead += local.Bytes(partition)
 		return local.Read(partition, emit)
 	}
 	r, w := io.Pipe()
@@ -93,13 +94,24 @@ func (s *Shuffle[U]) readOutput(output any, partition int, emit func([]U) error)
 		fetched <- err
 	}()
 	defer r.Close()
-	err := s.decoder.Decode(r, emit)
+	err := s.decoder.Decode(countingReader{r, bytesRead}, emit)
 	r.Close()
 	// A failed fetch is the cause, whatever the decoder made of it.
 	if fetchErr := <-fetched; fetchErr != nil && !errors.Is(fetchErr, io.ErrClosedPipe) {
 		return fetchErr
 	}
 	return err
+}
+
+type countingReader struct {
+	io.Reader
+	count *int64
+}
+
+func (r countingReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	*r.count += int64(n)
+	return n, err
 }
 
 // RDD returns the shuffle's partitions as they are.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gosql/gosql/dataframe"
 	"github.com/gosql/gosql/internal/engine"
+	"github.com/gosql/gosql/internal/jobpage"
 	"github.com/gosql/gosql/rdd"
 )
 
@@ -19,6 +20,7 @@ import (
 type Session struct {
 	context *rdd.Context
 	engine  *engine.Engine
+	page    *jobpage.Page // may be nil
 }
 
 func newSession(conf map[string]string) (*Session, error) {
@@ -26,12 +28,15 @@ func newSession(conf map[string]string) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, err := engine.New(c, c.Conf())
+	s := &Session{context: c}
+	if s.engine, err = engine.New(c, c.Conf()); err == nil {
+		s.page, err = jobpage.Start(s.engine, false)
+	}
 	if err != nil {
 		c.Stop()
 		return nil, err
 	}
-	return &Session{context: c, engine: e}, nil
+	return s, nil
 }
 
 // Context returns the context that makes RDDs and runs jobs.
@@ -62,8 +67,15 @@ func (s *Session) Set(key, value string) error { return s.engine.Set(key, value)
 // Get returns the value of a setting or a variable.
 func (s *Session) Get(key string) (value string, ok bool) { return s.engine.Get(key) }
 
-// DropTempView removes a temporary view, and reports whether there was one.
-func (s *Session) DropTempView(name string) bool { return s.engine.DropView(name) }
+// Catalog returns the databases, tables, views and functions.
+func (s *Session) Catalog() dataframe.Catalog { return dataframe.NewCatalog(s.engine) }
+
+// JobPage returns the address of the page that shows the jobs, or "" unless spark.ui.enabled is true.
+// The address is a secret: whoever on this machine has it can read the page and cancel jobs.
+func (s *Session) JobPage() string { return s.page.URL() }
 
 // Stop fails the running jobs and frees what the session holds. GetOrCreate then makes a new one.
-func (s *Session) Stop() { s.context.Stop() }
+func (s *Session) Stop() {
+	s.page.Close()
+	s.context.Stop()
+}

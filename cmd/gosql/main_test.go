@@ -56,6 +56,7 @@ func TestRuns(t *testing.T) {
 		"show":       {script: "CREATE TEMP VIEW v AS SELECT 1; SHOW TABLES", stdout: "v\n"},
 		"variables":  {args: args{"--hivevar", "v=a,b=c", "--conf", "spark.sql.ansi.enabled=false"}, script: "SELECT '${v}', 1 / 0", stdout: "a,b=c\tNULL\n"},
 		"dialect":    {args: args{"--dialect", "mysql", "--master", "local[1]"}, script: "SELECT 1 # ;\n+ 1", stdout: "2\n"},
+		"box":        {args: args{"--format", "box", "-e", "SELECT 1 AS n"}, stdout: "┌─────┐\n│   n │\n│ int │\n├─────┤\n│   1 │\n└─────┘\n1 row\n"},
 		"UTF-16":     {args: args{"-f", "job.sql"}, script: "\xff\xfeS\x00E\x00L\x00E\x00C\x00T\x00'\x00\xe9\x00'\x00", stdout: "é\n"},
 		"Windows":    {args: args{"-f", "job.sql"}, script: "\xef\xbb\xbfSELECT -- é\r\n1;\r\n", stdout: "1\n"},
 

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gosql/gosql/internal/engine"
+	"github.com/gosql/gosql/internal/jobpage"
 	"github.com/gosql/gosql/internal/output"
 	"github.com/gosql/gosql/internal/shell"
 	"github.com/gosql/gosql/rdd"
@@ -28,6 +29,7 @@ func sqlCommand() *cobra.Command {
 		Short: "Run SQL from a terminal, a script or a pipe",
 		Example: "  gosql sql\n" +
 			"  gosql sql -e 'SELECT count(*) FROM parquet.`trips`'\n" +
+			"  gosql sql -e \"SELECT * FROM 'trips.csv' LIMIT 3\" --format vertical\n" +
 			"  gosql sql -f report.sql --hivevar day=2026-03-01 --format csv > report.csv",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
@@ -43,7 +45,7 @@ func sqlCommand() *cobra.Command {
 	flags.SortFlags = false
 	flags.StringVarP(&f.text, "execute", "e", "", "run the statements in `SQL`")
 	flags.StringVarP(&f.file, "file", "f", "", "run the script in `FILE`")
-	flags.StringVar(&f.format, "format", "", "the `FORMAT` of results: table, tsv, csv or json (default table on a terminal, otherwise tsv)")
+	flags.StringVar(&f.format, "format", "", "the `FORMAT` of results: box, vertical, table, tsv, csv or json (default box on a terminal, otherwise tsv)")
 	flags.BoolVar(&f.continueOnError, "continue-on-error", false, "go on after a statement fails")
 	flags.StringArrayVar(&f.settings, "conf", nil, "set a setting, as `key=value`")
 	flags.StringArrayVar(&f.variables, "hivevar", nil, "define ${name}, as `name=value`")
@@ -52,6 +54,9 @@ func sqlCommand() *cobra.Command {
 	flags.BoolVar(&f.timing, "timing", false, "print each statement's wall time on stderr")
 	flags.StringVar(&f.cpuProfile, "cpu-profile", "", "write a CPU profile for go tool pprof to `FILE`")
 	command.MarkFlagsMutuallyExclusive("execute", "file")
+	for flag, choices := range map[string][]string{"format": output.FormatNames, "dialect": {"spark", "mysql"}, "master": {"local", "local[*]"}} {
+		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // The flags exist.
+	}
 	return command
 }
 
@@ -74,6 +79,21 @@ func (f *sqlFlags) run(command *cobra.Command) error {
 	if s.Engine, err = engine.New(context, context.Conf()); err != nil {
 		return err
 	}
+	interactive := !command.Flags().Changed("execute") && !command.Flags().Changed("file") && isTerminal(os.Stdin) && isTerminal(os.Stdout)
+	page, err := jobpage.Start(s.Engine, interactive)
+	if err != nil {
+		return err
+	}
+	defer page.Close()
+	if page != nil {
+		fmt.Fprintln(os.Stderr, "Job page:", page.URL())
+	}
+	if isTerminal(os.Stdout) {
+		s.Width = func() int { return widthOf(os.Stdout) }
+	}
+	if isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" {
+		defer s.ShowProgress(func() int { return widthOf(os.Stderr) })()
+	}
 	switch ctx := command.Context(); {
 	case command.Flags().Changed("execute"):
 		return s.RunScript(ctx, strings.NewReader(f.text), "")
@@ -84,7 +104,7 @@ func (f *sqlFlags) run(command *cobra.Command) error {
 		}
 		defer script.Close()
 		return s.RunScript(ctx, script, f.file)
-	case isTerminal(os.Stdin) && isTerminal(os.Stdout):
+	case interactive:
 		return s.RunREPL(ctx)
 	default:
 		return s.RunScript(ctx, os.Stdin, "")
@@ -96,7 +116,7 @@ func (f *sqlFlags) formatName() string {
 	case f.format != "":
 		return f.format
 	case isTerminal(os.Stdout):
-		return "table"
+		return "box"
 	}
 	return "tsv"
 }
@@ -120,3 +140,9 @@ func (f *sqlFlags) conf() (map[string]string, error) {
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// widthOf returns the columns of a terminal, or 0 if it does not tell.
+func widthOf(terminal *os.File) int {
+	width, _, _ := term.GetSize(int(terminal.Fd()))
+	return max(width, 0)
+}

@@ -190,6 +190,19 @@ func (s *Store) Read(id int, use func(page []byte) error) (found bool, err error
 	return true, nil
 }
 
+// Size returns the number of blocks, and their bytes in each place.
+func (s *Store) Size() (blocks int, inMemory, onDisk int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, b := range s.blocks {
+		inMemory += b.reservation.Bytes()
+		for _, extent := range b.extents {
+			onDisk += extent.Length
+		}
+	}
+	return len(s.blocks), inMemory, onDisk
+}
+
 // Release drops all blocks, and keeps no later ones. Reads that have begun go on.
 func (s *Store) Release() {
 	s.mu.Lock()

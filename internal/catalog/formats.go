@@ -49,6 +49,9 @@ func (*Catalog) HasFormat(name string) bool {
 
 // Open returns the table that some files hold now.
 func (c *Catalog) Open(ctx context.Context, files *spec.Files) (format.Table, error) {
+	if files.Format == spec.BySuffix {
+		return c.openBySuffix(ctx, files.Paths[0])
+	}
 	f, err := FormatOf(files.Format)
 	if err != nil {
 		return nil, err

@@ -121,6 +121,17 @@ func (e *Engine) uncache(name spec.Name) {
 	e.caches.put(cacheKey(name), nil)
 }
 
+// IsCached reports whether CACHE TABLE holds for a table or view.
+func (e *Engine) IsCached(ctx context.Context, name spec.Name) (bool, error) {
+	t, err := e.describableNow(ctx, name)
+	if err != nil {
+		return false, err
+	}
+	e.caches.lock.Lock()
+	defer e.caches.lock.Unlock()
+	return e.caches.tables[cacheKey(t.name)] != nil, nil
+}
+
 // refresh only has caches to tend, since each query lists files and reads their statistics anew.
 func (e *Engine) refresh(ctx context.Context, refresh *spec.Refresh) error {
 	if refresh.Name == nil {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/gosql/gosql/internal/catalog"
 	"github.com/gosql/gosql/internal/vector"
+	"github.com/gosql/gosql/planner"
 	"github.com/gosql/gosql/planner/analyzer"
 	"github.com/gosql/gosql/planner/spec"
 	"github.com/gosql/gosql/rdd"
@@ -30,6 +31,7 @@ type Engine struct {
 	context *rdd.Context
 	catalog *catalog.Catalog
 	caches  caches
+	watcher planner.Watcher // may be nil
 
 	initial  *settings // what RESET goes back to
 	settings atomic.Pointer[settings]
@@ -61,6 +63,16 @@ func (e *Engine) MergesSchemas() bool { return e.settings.Load().mergeSchema }
 
 // Context returns the context in which queries run.
 func (e *Engine) Context() *rdd.Context { return e.context }
+
+// Watch has a watcher follow all queries. It must come before the first.
+func (e *Engine) Watch(watcher planner.Watcher) { e.watcher = watcher }
+
+type descriptionKey struct{}
+
+// WithDescription returns a context whose statement is shown to a watcher as some text.
+func WithDescription(ctx context.Context, text string) context.Context {
+	return context.WithValue(ctx, descriptionKey{}, text)
+}
 
 // Dialect returns how text is read at present.
 func (e *Engine) Dialect() (*sql.Dialect, sql.Options) {

@@ -37,7 +37,8 @@ func (e *Engine) analyze(ctx context.Context, relation spec.Relation, names anal
 	if err != nil {
 		return nil, err
 	}
-	return &Query{analyzed: analyzed, planner: planner.Planner{Context: e.context}, zone: e.settings.Load().zone}, nil
+	description, _ := ctx.Value(descriptionKey{}).(string)
+	return &Query{analyzed: analyzed, planner: planner.Planner{Context: e.context, Watcher: e.watcher, Description: description}, zone: e.settings.Load().zone}, nil
 }
 
 func (e *Engine) env() function.Env {
@@ -115,7 +116,8 @@ func (q *Query) Explain(ctx context.Context, mode string) (string, error) {
 }
 
 func (q *Query) measure(ctx context.Context, optimized plan.Node) (string, error) {
-	measuring, start := planner.Planner{Context: q.planner.Context, Profile: &planner.Profile{}}, time.Now()
+	measuring, start := q.planner, time.Now()
+	measuring.Profile = &planner.Profile{}
 	if err := measuring.Run(ctx, optimized, func(*vector.Batch) error { return nil }); err != nil {
 		return "", err
 	}

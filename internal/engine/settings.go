@@ -230,5 +230,5 @@ func withoutHivePrefix(key string) string {
 // IsStatic reports whether a setting is read only when a session starts.
 func IsStatic(key string) bool {
 	return hasAnyPrefix(key, "spark.master", "spark.app.", "spark.driver.", "spark.executor.", "spark.local.dir", "spark.default.parallelism", "spark.sql.warehouse.dir",
-		"spark.hadoop.fs.", "spark.hadoop.dfs.")
+		"spark.hadoop.fs.", "spark.hadoop.dfs.", "spark.ui.enabled", "spark.ui.port")
 }

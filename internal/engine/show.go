@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gosql/gosql/internal/catalog"
 	"github.com/gosql/gosql/internal/sqlerr"
@@ -50,12 +51,24 @@ func (e *Engine) showSettings(key string) spec.Relation {
 	return textRows(settingColumns, rows...)
 }
 
-// redact keeps secrets out of a script's output.
+// Settings returns all that were set, variables included, with secrets hidden.
+func (e *Engine) Settings() map[string]string {
+	values := maps.Clone(e.settings.Load().values)
+	for key, value := range values {
+		values[key] = redact(key, value)
+	}
+	return values
+}
+
+// secret finds a telling word, or the password of a URL.
+var secret = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)secret|password|token|credential|(access|account|api|private|encryption)[._-]?key|://[^/@]*:[^/@]*@`)
+})
+
+// redact keeps secrets out of a script's output and the job page.
 func redact(key, value string) string {
-	for _, word := range []string{"secret", "password", "token", "accesskey", "access.key"} {
-		if strings.Contains(strings.ToLower(key), word) {
-			return "*********(redacted)"
-		}
+	if secret().MatchString(key) || secret().MatchString(value) {
+		return "*********(redacted)"
 	}
 	return value
 }

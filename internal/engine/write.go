@@ -56,7 +56,7 @@ func (e *Engine) stage(ctx context.Context, t *table, query *Query, fresh bool) 
 	if job.Staging, err = dataset.NewStaging(ctx, t.folder.Path); err != nil {
 		return staging, nil, err
 	}
-	err = query.planner.WithRDD(ctx, optimized, func(rows *rdd.RDD[*vector.Batch]) error {
+	err = query.planner.WithRDD(ctx, optimized, func(ctx context.Context, rows *rdd.RDD[*vector.Batch]) error {
 		written, err := rows.Consume[[]dataset.Move](ctx, nil, job)
 		files = slices.Concat(written...)
 		return err

@@ -99,13 +99,13 @@ func (s shuffled) Open(task *rdd.Task) (reader, error) {
 func (q *Query) Materialize(input Rows) Rows { return q.read(q.store(input), input.Columns) }
 
 // Keep is Materialize that runs at once, and whose rows outlast the query until release is called.
-func (q *Query) Keep(input Rows) (rows *rdd.RDD[*vector.Batch], release func(), err error) {
+func (q *Query) Keep(input Rows) (rows *rdd.RDD[*vector.Batch], bytes int64, release func(), err error) {
 	s := rdd.NewShuffle(input.RDD, shuffler{partitions: input.RDD.NumPartitions(), filler: storing{input.types()}})
-	if _, err := q.run(s); err != nil {
+	if bytes, err = q.run(s); err != nil {
 		s.Release()
-		return nil, nil, err
+		return nil, 0, nil, err
 	}
-	return q.read(s, input.Columns).RDD, s.Release, nil
+	return q.read(s, input.Columns).RDD, bytes, s.Release, nil
 }
 
 // Borrow returns rows from elsewhere, which it holds until the query is closed.

@@ -14,10 +14,10 @@ import (
 
 // Budget is the memory of one process. It is safe for concurrent use.
 type Budget struct {
-	limit   int64
-	scratch string
-	used    atomic.Int64
-	spilled atomic.Int64
+	limit               int64
+	scratch             string
+	used                atomic.Int64
+	spilled, unreported atomic.Int64
 
 	mu   sync.Mutex
 	idle list.List // of Spiller, oldest first
@@ -42,6 +42,9 @@ func (b *Budget) Used() int64 { return b.used.Load() }
 
 // Spilled returns the bytes ever written to scratch files.
 func (b *Budget) Spilled() int64 { return b.spilled.Load() }
+
+// NewlySpilled returns the bytes written to scratch files since it was last called.
+func (b *Budget) NewlySpilled() int64 { return b.unreported.Swap(0) }
 
 // Offer lets the budget spill s, once, until withdraw is called. A Spill that
 // has begun may still be running when withdraw returns.

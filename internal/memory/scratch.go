@@ -35,6 +35,7 @@ func (f *ScratchFile) Append(data []byte) (Extent, error) {
 	written := Extent{Offset: f.size, Length: int64(len(data))}
 	f.size += written.Length
 	f.budget.spilled.Add(written.Length)
+	f.budget.unreported.Add(written.Length)
 	return written, nil
 }
 

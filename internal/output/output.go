@@ -1,12 +1,13 @@
-// Package output prints the results of statements as a table, TSV, CSV or JSON.
+// Package output prints the results of statements as tables, TSV, CSV or JSON.
 //
 // Rows are printed as they arrive, so memory does not grow with a result, and
-// nothing is allocated for a value.
+// nothing is allocated for a value. A box keeps the few rows that it shows.
 package output
 
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/gosql/gosql/internal/datetime"
 	"github.com/gosql/gosql/internal/types"
@@ -21,7 +22,8 @@ const (
 	Rows        Kind = iota
 	Description      // of DESCRIBE
 	Names            // of SHOW TABLES, with the names in the second column
-	Text             // of EXPLAIN: one value of many lines
+	Text             // of EXPLAIN: one column of lines
+	Report           // of any other command
 )
 
 // Result describes the rows to print.
@@ -29,6 +31,7 @@ type Result struct {
 	Kind   Kind
 	Schema types.Schema
 	Zone   datetime.Zone
+	Width  int // of the terminal, or 0 if there is none
 }
 
 // encoder writes one result in one format. Its methods append whole lines.
@@ -41,11 +44,18 @@ type encoder interface {
 // Format is a way to print results.
 type Format struct{ encoder func(Result) encoder }
 
-// ParseFormat returns the format named table, tsv, csv or json.
+// FormatNames lists what ParseFormat takes.
+var FormatNames = []string{"box", "vertical", "table", "tsv", "csv", "json"}
+
+// ParseFormat returns the format of a name.
 func ParseFormat(name string) (Format, error) {
 	switch name {
+	case "box":
+		return Format{forPeople(newBox)}, nil
+	case "vertical":
+		return Format{forPeople(newVertical)}, nil
 	case "table":
-		return Format{newTable}, nil
+		return Format{forPeople(newTable)}, nil
 	case "tsv":
 		return Format{newTSV}, nil
 	case "csv":
@@ -53,7 +63,17 @@ func ParseFormat(name string) (Format, error) {
 	case "json":
 		return Format{newJSON}, nil
 	}
-	return Format{}, fmt.Errorf("there is no format %q; choose table, tsv, csv or json", name)
+	return Format{}, fmt.Errorf("there is no format %q; choose one of %s", name, strings.Join(FormatNames, ", "))
+}
+
+// forPeople prints a Text result without anything around it.
+func forPeople(newEncoder func(Result) encoder) func(Result) encoder {
+	return func(result Result) encoder {
+		if result.Kind == Text {
+			return lines{}
+		}
+		return newEncoder(result)
+	}
 }
 
 // flushSize is how many bytes are gathered for one write.
@@ -75,7 +95,10 @@ func (f Format) NewWriter(to io.Writer, result Result) *Writer {
 
 // Write prints the next rows.
 func (w *Writer) Write(batch *vector.Batch) error {
-	for row := range batch.Len {
+	for row := 0; row < batch.Len; row++ {
+		if b, ok := w.encoder.(*box); ok {
+			row += b.skip(batch.Len - row)
+		}
 		if w.pending = w.encoder.row(w.pending, batch.Columns, row); len(w.pending) >= flushSize {
 			if err := w.flush(); err != nil {
 				return err

@@ -33,9 +33,6 @@ type table struct {
 type cell struct{ size, width int }
 
 func newTable(result Result) encoder {
-	if result.Kind == Text {
-		return lines{}
-	}
 	return &table{
 		schema: result.Schema, widths: make([]int, len(result.Schema)),
 		printer: function.Printer{Style: function.ShowStyle, Zone: result.Zone},
@@ -64,10 +61,23 @@ func (t *table) end(dst []byte) []byte {
 	if dst = t.release(dst); t.rows > 0 {
 		dst = t.appendBorder(dst)
 	}
-	if dst = append(strconv.AppendInt(dst, t.rows, 10), " row"...); t.rows != 1 {
+	return append(appendRowCount(dst, t.rows), '\n')
+}
+
+func appendRowCount(dst []byte, rows int64) []byte {
+	if dst = append(strconv.AppendInt(dst, rows, 10), " row"...); rows != 1 {
 		dst = append(dst, 's')
 	}
-	return append(dst, '\n')
+	return dst
+}
+
+// appendPadded puts a space on each side of a cell, and some more on one of them.
+func appendPadded(dst, text []byte, padding int, toRight bool) []byte {
+	before, after := 0, max(padding, 0)
+	if toRight {
+		before, after = after, before
+	}
+	return appendRepeated(append(appendRepeated(dst, ' ', 1+before), text...), ' ', 1+after)
 }
 
 func (t *table) hold(column int, text []byte) {
@@ -85,12 +95,7 @@ func (t *table) release(dst []byte) []byte {
 	text := t.held
 	for i, c := range t.cells {
 		column := i % len(t.widths)
-		before, after := 0, max(t.widths[column]-c.width, 0)
-		if t.schema[column].Type.IsNumeric() {
-			before, after = after, before
-		}
-		dst = appendRepeated(append(dst, '|'), ' ', 1+before)
-		dst = appendRepeated(append(dst, text[:c.size]...), ' ', 1+after)
+		dst = appendPadded(append(dst, '|'), text[:c.size], t.widths[column]-c.width, t.schema[column].Type.IsNumeric())
 		if text = text[c.size:]; column < len(t.widths)-1 {
 			continue
 		}

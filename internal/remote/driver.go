@@ -104,7 +104,7 @@ func (d *Driver) run(launch *scheduler.Launch) (any, error) {
 		return nil, err
 	}
 	ended := decoded.(outcome)
-	if launch.Updates = ended.updates; launch.Outputs != scheduler.NoOutputs {
+	if launch.Updates, launch.Metrics = ended.updates, ended.metrics; launch.Outputs != scheduler.NoOutputs {
 		return &heldOutput{driver: d, location: location{launch.Executor, launch.ID}, sizes: ended.sizes}, nil
 	}
 	return ended.result, nil

@@ -74,23 +74,24 @@ type outcome struct {
 	result  any     // unless it is a map task
 	sizes   []int64 // of a map task's output
 	updates []scheduler.Counted
+	metrics scheduler.Metrics
 }
 
 func (r runTask) answer(e *Executor) (any, error) {
-	result, updates, err := e.run(r)
+	ended, err := e.run(r)
 	if err != nil {
 		return nil, err
 	}
 	if r.outputs == scheduler.NoOutputs {
-		defer scheduler.Discard(result)
-		return codec.Marshal(outcome{result: result, updates: updates})
+		defer scheduler.Discard(ended.result)
+		return codec.Marshal(ended)
 	}
-	output := result.(scheduler.Sized)
-	sizes := make([]int64, r.outputs)
-	for partition := range sizes {
-		sizes[partition] = output.Bytes(partition)
+	output := ended.result.(scheduler.Sized)
+	ended.result, ended.sizes = nil, make([]int64, r.outputs)
+	for partition := range ended.sizes {
+		ended.sizes[partition] = output.Bytes(partition)
 	}
-	data, err := codec.Marshal(outcome{sizes: sizes, updates: updates})
+	data, err := codec.Marshal(ended)
 	if err != nil {
 		scheduler.Discard(output)
 		return nil, err
@@ -99,7 +100,7 @@ func (r runTask) answer(e *Executor) (any, error) {
 	return data, nil
 }
 
-func (e *Executor) run(r runTask) (any, []scheduler.Counted, error) {
+func (e *Executor) run(r runTask) (outcome, error) {
 	ctx, cancel := context.WithCancel(e.decoding)
 	defer cancel()
 	go func() {
@@ -124,9 +125,9 @@ func (e *Executor) run(r runTask) (any, []scheduler.Counted, error) {
 	result, err := task.Run(r.work)
 	if err == nil && claimErr != nil { // The driver may have granted a partition that was not computed.
 		scheduler.Discard(result)
-		return nil, nil, claimErr
+		return outcome{}, claimErr
 	}
-	return result, task.Updates, err
+	return outcome{result: result, updates: task.Updates, metrics: task.Metrics}, err
 }
 
 // fetchedOutput is a map output as a task on an executor reads it.

@@ -36,7 +36,7 @@ func (s *Scheduler) submit(j *job) {
 	state := j.stage.state
 	s.lastJob++
 	j.id, s.jobs[j] = s.lastJob, struct{}{}
-	s.post(Event{Kind: JobStarted, Job: j.id, Stage: state.id})
+	s.postStart(Event{Kind: JobStarted, Job: j.id, Group: j.group, Stage: state.id}, j.stage)
 	state.jobs = append(state.jobs, j)
 	if state.complete() {
 		s.finishJobs(state, nil)

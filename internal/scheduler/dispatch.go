@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -18,6 +19,7 @@ type executor struct {
 
 // attempt is the scheduler's record of a running task.
 type attempt struct {
+	id        int64
 	stage     *Stage
 	owner     *job
 	executor  *executor
@@ -36,6 +38,16 @@ func (s *Scheduler) AddExecutor(e Executor) {
 		s.executors[e.ID] = added
 		s.idle = append(s.idle, added)
 	})
+}
+
+// Executors returns those that tasks can run on, in order of their IDs.
+func (s *Scheduler) Executors() (all []Executor) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, id := range slices.Sorted(maps.Keys(s.executors)) {
+		all = append(all, s.executors[id].Executor)
+	}
+	return all
 }
 
 // RemoveExecutor reports an executor lost, with its map output. The backend still ends its tasks.
@@ -105,19 +117,26 @@ func (st *stageState) nextOnHost(host string, from int) (int, bool) {
 func (s *Scheduler) launch(state *stageState, e *executor, place int) {
 	stage := state.stage
 	ctx, cancel := context.WithCancel(context.Background())
-	task := &attempt{stage: stage, owner: state.owner, executor: e, cancel: cancel, stopped: make(chan struct{})}
+	task := &attempt{id: s.lastID.Add(1), stage: stage, owner: state.owner, executor: e, cancel: cancel, stopped: make(chan struct{})}
 	if !state.started {
 		state.started = true
-		s.post(Event{Kind: StageStarted, Job: state.owner.id, Stage: state.id, Partitions: state.pending.count})
+		s.postStart(Event{Kind: StageStarted, Job: state.owner.id, Stage: state.id, Partitions: state.pending.count}, stage)
 	}
+	s.post(task.event(TaskStarted))
 	launch := &Launch{
-		ID: s.lastID.Add(1), Context: ctx, First: task.take(place),
+		ID: task.id, Context: ctx, First: task.take(place),
 		Claim:    func() (int, bool) { return s.claim(task) },
 		Executor: e.ID, Stage: state.id, Work: stage.prepared, Outputs: stage.Outputs,
 	}
 	launch.Done = func(value any, err error) {
 		cancel()
+		if output, ok := value.(Sized); ok && err == nil {
+			for partition := range launch.Outputs {
+				launch.Metrics.ShuffleWritten += output.Bytes(partition)
+			}
+		}
 		s.event(func() {
+			s.postEnd(task, launch.Metrics, err)
 			s.taskEnded(task, value, launch.Updates, err)
 			// An output that refers to its task must not keep its own stage reachable.
 			task.stage, task.inputs, task.abandoned, launch.Updates = nil, nil, true, nil
@@ -153,10 +172,13 @@ func (a *attempt) lastPlace() int { return a.places[len(a.places)-1] }
 func (s *Scheduler) claim(task *attempt) (int, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if task.abandoned || task.executor.removed || task.stage.state.waitingFor > 0 {
+	if task.abandoned || task.executor.removed {
 		return 0, false
 	}
 	state := task.stage.state
+	if s.post(task.event(PartitionEnded)); state.waitingFor > 0 {
+		return 0, false
+	}
 	place, ok := state.nextOnHost(task.executor.Host, task.lastPlace())
 	if !ok {
 		place, ok = state.pending.next(task.lastPlace())
@@ -167,9 +189,19 @@ func (s *Scheduler) claim(task *attempt) (int, bool) {
 	return task.take(place), true
 }
 
+func (a *attempt) event(kind EventKind) Event {
+	return Event{Kind: kind, Job: a.owner.id, Stage: a.stage.state.id, Task: a.id, Executor: a.executor.ID, Partitions: len(a.places)}
+}
+
+func (s *Scheduler) postEnd(task *attempt, metrics Metrics, err error) {
+	ended := task.event(TaskEnded)
+	ended.Metrics, ended.Err = metrics, err
+	ended.Local, ended.Remote = task.stage.locality(task.executor.Host, task.places)
+	s.post(ended)
+}
+
 func (s *Scheduler) taskEnded(task *attempt, value any, updates []Counted, err error) {
 	e, state := task.executor, task.stage.state
-	s.post(Event{Kind: TaskEnded, Job: task.owner.id, Stage: state.id, Partitions: len(task.places), Executor: e.ID, Err: err})
 	task.owner.running--
 	if e.running--; e.running == e.Slots-1 && !e.removed {
 		s.idle = append(s.idle, e)

@@ -106,6 +106,7 @@ func (s *Scheduler) awaitSettled() {
 // job is one call of Run.
 type job struct {
 	id      int64
+	group   string
 	stage   *Stage
 	running int // tasks launched on its behalf
 	ended   chan struct{}
@@ -129,7 +130,9 @@ func (s *Scheduler) Run(ctx context.Context, stage *Stage) ([]any, error) {
 			return nil, err
 		}
 	}
+	s.describe(missing)
 	j := &job{stage: stage, ended: make(chan struct{})}
+	j.group, _ = ctx.Value(groupKey{}).(string)
 	s.event(func() {
 		s.busy++
 		s.submit(j)
@@ -188,6 +191,13 @@ func (s *Scheduler) RunMapStage(ctx context.Context, stage *Stage) ([]int64, err
 
 // Release frees a map stage's output once no job uses it. A later job computes it again.
 func (s *Scheduler) Release(stage *Stage) { s.event(func() { s.release(stage.state) }) }
+
+// Cancel fails the job that has a number, unless it has ended.
+func (s *Scheduler) Cancel(id int64, cause error) {
+	s.event(func() {
+		s.failJobs(slices.DeleteFunc(slices.Collect(maps.Keys(s.jobs)), func(j *job) bool { return j.id != id }), cause)
+	})
+}
 
 // Abort fails all present and future jobs. A backend calls it when it cannot go on.
 func (s *Scheduler) Abort(err error) {

@@ -2,7 +2,9 @@ package scheduler
 
 import (
 	"runtime"
+	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // StageSpec describes a stage.
@@ -16,17 +18,21 @@ type StageSpec struct {
 	Locations func(partition int) []string
 	// Unrepeatable marks a map stage that may put an element in another partition when it runs again.
 	Unrepeatable bool
+	// Describe, if not nil, is asked when a listener needs it.
+	Describe func() Description
 }
 
 // Stage is tasks that need nothing from each other. A map stage keeps its
 // output for later jobs, until it is released or the Stage is unreachable.
 type Stage struct {
 	StageSpec
-	state *stageState
+	state     *stageState
+	described atomic.Pointer[Description]
 
 	preparing sync.Mutex
 	prepared  Work
 	byHost    map[string][]int // places in Partitions, ascending
+	located   placeSet         // those that byHost has
 }
 
 // stageState is apart from its Stage so that the scheduler can hold the output
@@ -101,12 +107,30 @@ func (s *Scheduler) prepare(stage *Stage) error {
 	}
 	stage.prepared = work
 	if stage.Locations != nil && !s.inProcess {
-		stage.byHost = map[string][]int{}
+		stage.byHost, stage.located = map[string][]int{}, emptyPlaceSet(len(stage.Partitions))
 		for place, partition := range stage.Partitions {
 			for _, host := range stage.Locations(partition) {
 				stage.byHost[host] = append(stage.byHost[host], place)
+				if !stage.located.has(place) {
+					stage.located.add(place)
+				}
 			}
 		}
 	}
 	return nil
+}
+
+// locality counts the places that lie on a host, and those that lie only on others.
+func (stage *Stage) locality(host string, places []int) (local, remote int) {
+	if len(stage.byHost) == 0 {
+		return 0, 0
+	}
+	for _, place := range places {
+		if _, here := slices.BinarySearch(stage.byHost[host], place); here {
+			local++
+		} else if stage.located.has(place) {
+			remote++
+		}
+	}
+	return local, remote
 }

@@ -62,7 +62,7 @@ func (t *Tally) moveTo(partition int) []Counted {
 	return t.updates
 }
 
-// Run runs work as this task on the calling goroutine, which must have no other use, and sets Updates.
+// Run runs work as this task on the calling goroutine, which must have no other use, and sets Updates and Metrics.
 func (t *Task) Run(work Work) (any, error) {
 	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels("task", strconv.FormatInt(t.ID, 10))))
 	labels, tally, claim := goroutineLabels(), &Tally{partition: t.First}, t.Claim
@@ -76,7 +76,7 @@ func (t *Task) Run(work Work) (any, error) {
 		return partition, ok
 	}
 	result, err := work.Run(t)
-	t.Updates = tally.moveTo(t.First)
+	t.Updates, t.Metrics.Spilled = tally.moveTo(t.First), t.Budget.NewlySpilled()
 	return result, err
 }
 

@@ -26,8 +26,9 @@ type Task struct {
 	First   int
 	// Claim returns one more partition, greater than all before it.
 	Claim func() (partition int, ok bool)
-	// Updates is what the task added to accumulators. The backend has it set before it reports the result.
+	// Updates is what the task added to accumulators. The backend has it, and Metrics, set before it reports the result.
 	Updates []Counted
+	Metrics Metrics
 }
 
 // Input is the whole output of a parent stage, in order of each task's first partition.

@@ -7,8 +7,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/reeflective/readline"
 	"golang.org/x/term"
@@ -20,12 +20,12 @@ import (
 // RunREPL reads statements from the process's terminal until the user leaves.
 // Ctrl-C drops what was typed, or cancels the statement that is running.
 func (s *Shell) RunREPL(ctx context.Context) error {
-	editor := s.newEditor()
+	editor, commands := s.newEditor(ctx), &commands{Shell: s}
 	// Between statements, a second Ctrl-C must not end the session.
 	late := make(chan os.Signal, 1)
 	signal.Notify(late, os.Interrupt)
 	defer signal.Stop(late)
-	fmt.Fprintln(s.Messages, "End a statement with a semicolon. Ctrl-C cancels; Ctrl-D leaves.")
+	fmt.Fprintln(s.Messages, `End a statement with a semicolon. Tab completes, \? helps, Ctrl-C cancels and Ctrl-D leaves.`)
 	for {
 		text, err := editor.Readline()
 		switch {
@@ -36,25 +36,37 @@ func (s *Shell) RunREPL(ctx context.Context) error {
 		case err != nil:
 			return err
 		}
-		if err := s.runEntry(ctx, text); err != nil {
+		if err := commands.runEntry(ctx, text); err != nil {
 			return err
 		}
 	}
 }
 
-func (s *Shell) newEditor() *readline.Shell {
+func (s *Shell) newEditor(ctx context.Context) *readline.Shell {
 	editor := readline.NewShell()
 	for name, value := range map[string]bool{
-		"enable-bracketed-paste": true,
-		"convert-meta":           false, // which would take letters outside ASCII for commands
-		"input-meta":             true,
-		"output-meta":            true,
-		"cursor-position-probe":  false, // which loses the keys that arrive with the terminal's answer
+		"enable-bracketed-paste":       true,
+		"convert-meta":                 false, // which would take letters outside ASCII for commands
+		"input-meta":                   true,
+		"completion-ignore-case":       true,
+		"menu-complete-display-prefix": true,
+		"output-meta":                  true,
+		"cursor-position-probe":        false, // which loses the keys that arrive with the terminal's answer
 	} {
 		_ = editor.Config.Set(name, value) // It only stores the value.
 	}
+	_ = editor.Config.Set("comment-begin", "--")
+	if os.Getenv("NO_COLOR") == "" {
+		editor.SyntaxHighlighter = func(text []rune) string { return s.highlight(string(text)) }
+	}
+	editor.Completer = func(text []rune, cursor int) readline.Completions {
+		word, candidates := s.complete(ctx, string(text[:cursor]), string(text[cursor:]))
+		return offer(editor, string(text[:cursor]), word, candidates)
+	}
 	editor.Prompt.Primary(func() string { return roomFor(string(*editor.Line())) + prompt })
-	editor.AcceptMultiline = func(text []rune) bool { return isExit(string(text)) || s.isComplete(string(text)) }
+	editor.AcceptMultiline = func(text []rune) bool {
+		return isExit(string(text)) || isCommand(string(text)) || s.isComplete(string(text))
+	}
 	if history, err := openHistory(); err != nil {
 		fmt.Fprintln(s.Messages, "History will not be saved:", err)
 	} else {
@@ -80,16 +92,25 @@ func roomFor(text string) string {
 	return strings.Repeat("\v", rows) + fmt.Sprintf("\x1b[%dA", rows)
 }
 
-func (s *Shell) runEntry(ctx context.Context, text string) error {
-	running, stop := signal.NotifyContext(ctx, os.Interrupt)
-	defer stop()
-	switch err := s.RunScript(running, strings.NewReader(text), ""); {
-	case errors.Is(err, context.Canceled) && ctx.Err() == nil:
-		fmt.Fprintln(s.Messages, "\nCancelled.")
-	case !errors.Is(err, ErrFailed):
-		return err
+// offer hands the editor the candidates for the word that ends the text before the cursor.
+func offer(editor *readline.Shell, before, word string, candidates []candidate) readline.Completions {
+	if len(word) != utf8.RuneCountInString(word) { // The editor would replace as many characters as the word has bytes.
+		if len(candidates) == 1 {
+			editor.Cursor().InsertAt([]rune(candidates[0].text)[utf8.RuneCountInString(word):]...)
+		}
+		return readline.Completions{}
 	}
-	return nil
+	var lead string // Without a prefix, the editor would take all the text since the last space.
+	if word == "" && before != "" && before[len(before)-1] < utf8.RuneSelf {
+		lead = before[len(before)-1:]
+	}
+	values := make([]readline.Completion, len(candidates))
+	for i, c := range candidates {
+		values[i] = readline.Completion{Value: lead + c.text, Display: c.text, Tag: c.kind}
+	}
+	completions := readline.CompleteRaw(values)
+	completions.PREFIX = lead + word
+	return completions
 }
 
 // isComplete reports whether text leaves no statement open.
@@ -100,8 +121,4 @@ func (s *Shell) isComplete(text string) bool {
 			return err != nil
 		}
 	}
-}
-
-func isExit(text string) bool {
-	return slices.Contains([]string{"exit", "quit", `\q`}, strings.ToLower(strings.Trim(text, "; \t\n")))
 }

@@ -29,6 +29,10 @@ type Shell struct {
 	Messages        io.Writer // errors and times
 	ContinueOnError bool
 	Timing          bool
+	// Width, if not nil, returns the columns of the terminal that shows the results.
+	Width func() int
+
+	progress *progressBar // nil unless it is shown
 }
 
 // ErrFailed says that a statement failed. Its error has been printed.
@@ -38,7 +42,7 @@ var ErrFailed = errors.New("a statement failed")
 // It returns ErrFailed, or else whatever keeps it from reading the script or writing results.
 func (s *Shell) RunScript(ctx context.Context, script io.Reader, name string) error {
 	splitter := sql.NewSplitter(transform.NewReader(script, unicode.BOMOverride(transform.Nop)))
-	results := &watchedWriter{Writer: s.Results}
+	results := &watchedWriter{Writer: s.Results, progress: s.progress}
 	var outcome error
 	for {
 		source, err := splitter.Next(s.Engine.Dialect())
@@ -48,7 +52,9 @@ func (s *Shell) RunScript(ctx context.Context, script io.Reader, name string) er
 			return err
 		}
 		started := time.Now()
-		err = s.run(ctx, &source, results)
+		s.progress.begin()
+		err = s.run(engine.WithDescription(ctx, source.Text), &source, results)
+		s.progress.end()
 		switch {
 		case results.err != nil:
 			return results.err
@@ -82,6 +88,10 @@ func (s *Shell) run(ctx context.Context, source *sql.Source, results io.Writer) 
 	if err != nil {
 		return err
 	}
+	return s.execute(ctx, statement, results)
+}
+
+func (s *Shell) execute(ctx context.Context, statement spec.Statement, results io.Writer) error {
 	relation, err := s.Engine.Execute(ctx, statement)
 	if err != nil {
 		return err
@@ -93,6 +103,9 @@ func (s *Shell) run(ctx context.Context, source *sql.Source, results io.Writer) 
 	result := output.Result{Kind: kindOf(statement), Schema: query.Schema(), Zone: query.Zone()}
 	if _, isQuery := statement.(*spec.Query); !isQuery && len(result.Schema) == 0 {
 		return nil
+	}
+	if s.Width != nil {
+		result.Width = s.Width()
 	}
 	writer := s.Format.NewWriter(results, result)
 	if err := query.Run(ctx, writer.Write); err != nil {
@@ -123,19 +136,26 @@ func kindOf(statement spec.Statement) output.Kind {
 		if !s.Extended {
 			return output.Names
 		}
-	case *spec.Explain:
+	case *spec.ShowTable:
+		if s.Detail == spec.TableDefinition {
+			return output.Text
+		}
+	case *spec.Explain, *spec.DescribeFunction:
 		return output.Text
+	case *spec.Query, *spec.ExecuteImmediate:
+		return output.Rows
 	}
-	return output.Rows
+	return output.Report
 }
 
 // watchedWriter tells a failure to write from the failure of a statement.
 type watchedWriter struct {
 	io.Writer
-	err error
+	progress *progressBar
+	err      error
 }
 
 func (w *watchedWriter) Write(data []byte) (n int, err error) {
-	n, w.err = w.Writer.Write(data)
+	w.progress.hiddenFor(func() { n, w.err = w.Writer.Write(data) })
 	return n, w.err
 }

@@ -12,22 +12,37 @@ func Format(n Node) string { return FormatWith(n, func(Node) string { return "" 
 
 // FormatWith is Format with a note at the end of each node's line.
 func FormatWith(n Node, note func(Node) string) string {
-	p := &printer{note: note, subqueries: map[Node]int{}, sources: map[*Source]int{}}
+	var text strings.Builder
+	for _, line := range Outline(n) {
+		text.WriteString(strings.Repeat("  ", line.Depth) + line.Text)
+		if line.Node != nil {
+			text.WriteString(note(line.Node))
+		}
+		text.WriteString("\n")
+	}
+	return text.String()
+}
+
+// Line is one line of a formatted plan.
+type Line struct {
+	Depth int
+	Text  string
+	Node  Node // nil for the heading of a subquery
+}
+
+// Outline returns the lines of Format.
+func Outline(n Node) []Line {
+	p := &printer{subqueries: map[Node]int{}, sources: map[*Source]int{}}
 	p.Other = p.subquery
 	p.print(n, 0)
-	return p.text.String()
+	return p.lines
 }
 
 type printer struct {
 	expr.Formatter
-	note       func(Node) string
-	text       strings.Builder
+	lines      []Line
 	subqueries map[Node]int
 	sources    map[*Source]int
-}
-
-func (p *printer) line(depth int, text string) {
-	p.text.WriteString(strings.Repeat("  ", depth) + strings.TrimSpace(text) + "\n")
 }
 
 func (p *printer) print(n Node, depth int) {
@@ -36,12 +51,12 @@ func (p *printer) print(n Node, depth int) {
 		p.sources[shared.Source] = len(p.sources) + 1
 		inputs = []Node{shared.Source.Plan}
 	}
-	p.line(depth, strings.TrimSpace(p.describe(n))+p.note(n))
+	p.lines = append(p.lines, Line{depth, strings.TrimSpace(p.describe(n)), n})
 	shown := map[Node]bool{}
 	for _, subquery := range Subqueries(n) {
 		if !shown[subquery.Plan] {
 			shown[subquery.Plan] = true
-			p.line(depth+1, fmt.Sprintf("Subquery %d", p.subqueries[subquery.Plan]))
+			p.lines = append(p.lines, Line{Depth: depth + 1, Text: fmt.Sprintf("Subquery %d", p.subqueries[subquery.Plan])})
 			p.print(subquery.Plan, depth+2)
 		}
 	}

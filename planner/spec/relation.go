@@ -24,11 +24,14 @@ type Table struct {
 // Files reads files of one format.
 type Files struct {
 	Node
-	Format  string // in lower case
+	Format  string // in lower case, or BySuffix
 	Paths   []string
 	Options map[string]string // by lower-case name
 	Schema  types.Schema      // nil to take it from the files
 }
+
+// BySuffix is the Format of files whose names tell it, and which are read as people usually save them.
+const BySuffix = "*"
 
 // TableFunction calls a function that yields rows, such as range.
 type TableFunction struct {

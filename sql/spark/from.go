@@ -100,6 +100,9 @@ func (p *parser) tablePrimary() spec.Relation {
 	case t.key == "STREAM" && p.peek(1).key == "(":
 		p.refuse("streaming tables (STREAM)")
 		return &spec.OneRow{}
+	case t.kind == stringToken:
+		paths := []string{p.stringValue()}
+		input = &spec.Files{At: p.since(t.start), Format: spec.BySuffix, Paths: paths}
 	default:
 		input = p.tableOrFunction()
 	}

@@ -43,6 +43,18 @@ func Open(ctx context.Context, f format.Format, paths []string, schema types.Sch
 	return open(ctx, f, format.Source{Name: name, Schema: schema, Options: options}, l.files, partitions)
 }
 
+// FirstFile returns the path of the first file that Open would read.
+func FirstFile(ctx context.Context, pattern string) (string, error) {
+	l := newLister(ctx, format.NewOptions(nil, "UTC"))
+	if err := l.add(pattern); err != nil {
+		return "", err
+	}
+	if len(l.files) == 0 {
+		return "", sqlerr.New("UNABLE_TO_INFER_SCHEMA", "%s has no files, or only empty ones.", pattern)
+	}
+	return l.files[0].Path, nil
+}
+
 func indexOf(schema types.Schema, name string) int {
 	return slices.IndexFunc(schema, func(field types.Field) bool { return types.SameName(field.Name, name) })
 }

@@ -36,6 +36,17 @@ func (e Encoder[T]) Encode(out *vector.Vector, values []T) error {
 	return e.encode(slots{unsafe.Pointer(unsafe.SliceData(values)), unsafe.Sizeof(*new(T)), len(values)}, out, 0)
 }
 
+// InPlace returns the values of a flat vector of the encoder's Type without a copy, or nil unless T is a number that is stored as it is.
+func (e Encoder[T]) InPlace(v *vector.Vector) []T {
+	switch e.Type.Kind {
+	case types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindFloat, types.KindDouble:
+		if t := reflect.TypeFor[T](); t.Kind() != reflect.Pointer && int(t.Size()) == v.Layout.Width() {
+			return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(v.Data))), v.Len)
+		}
+	}
+	return nil
+}
+
 // Schema returns the columns of rows of T: a struct's fields, or else the one column "value".
 func (e Encoder[T]) Schema() types.Schema {
 	if e.Type.IsStruct() {

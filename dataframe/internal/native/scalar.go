@@ -1,5 +1,5 @@
-// Package native makes SQL functions of Go functions. A batch's arguments are copied into
-// slices a column at a time, so that each row costs one plain call.
+// Package native makes SQL functions of Go functions. Numbers are read and written where they lie,
+// and other arguments are copied into slices a column at a time, so that each row costs one plain call.
 package native
 
 import (
@@ -55,7 +55,13 @@ func newParameter[T any]() (*parameter[T], error) {
 	}
 	kind := reflect.TypeFor[T]().Kind()
 	p := &parameter[T]{t: encoder.Type, strict: kind != reflect.Pointer}
-	p.decode, err = govalue.NewValueDecoder[T](p.t, "an argument")
+	decode, err := govalue.NewValueDecoder[T](p.t, "an argument")
+	p.decode = func(v *vector.Vector) ([]T, error) {
+		if values := encoder.InPlace(v); values != nil {
+			return values, nil
+		}
+		return decode(v)
+	}
 	return p, err
 }
 
@@ -123,10 +129,14 @@ func (f *Scalar[A, B, C, R]) kernel(function.Site) (function.Kernel, error) {
 		as, errA := a.read(args, 0, rows)
 		bs, errB := b.read(args, 1, rows)
 		cs, errC := c.read(args, 2, rows)
-		if results, err = memory.Resize(results, len(rows)), cmp.Or(errA, errB, errC); err == nil {
-			err = f.Caller.CallEach(results, as, bs, cs)
+		if err := cmp.Or(errA, errB, errC); err != nil {
+			return err
 		}
-		if err != nil || len(rows) == out.Len {
+		if inPlace := encoder.InPlace(out); inPlace != nil && len(rows) == out.Len {
+			return f.Caller.CallEach(inPlace, as, bs, cs)
+		}
+		results = memory.Resize(results, len(rows))
+		if err = f.Caller.CallEach(results, as, bs, cs); err != nil || len(rows) == out.Len {
 			return cmp.Or(err, encoder.Encode(out, results))
 		}
 		err = encoder.Encode(&some, results)
