@@ -35,12 +35,13 @@ linters:
             &shell {pkg: github.com/gosql/gosql/internal/shell},
             &output {pkg: github.com/gosql/gosql/internal/output}]
         dataframe:
-          files: ["**/dataframe/**", "!$test"]
+          files: ["**/dataframe/**", "**/internal/jobpage/*.go", "!$test"]
           deny: [*shell, *output,
             &session {pkg: github.com/gosql/gosql/session}]
         engine:
           files: ["**/internal/engine/*.go", "!$test"]
           deny: [*shell, *output, *session,
+            {pkg: github.com/gosql/gosql/internal/jobpage},
             &dataframe {pkg: github.com/gosql/gosql/dataframe}]
         planner:
           files: ["**/planner/**", "!$test"]

@@ -79,7 +79,7 @@ function stageGraph(stages) {
   };
   for (const {ID, Name, Parents, Status, Took, Done, Partitions} of stages) {
     const inputs = Parents.map(id => byID.get(id) ?? add(id, {title: `Stage ${id}`, detail: "computed earlier", figures: "", share: 0, inputs: []}));
-    add(ID, {title: `Stage ${ID}`, detail: Name, figures: `${Status} · ${duration(Took)}`, share: Done / Partitions, inputs});
+    add(ID, {title: `Stage ${ID}`, detail: Name || "Gather", figures: `${Status} · ${duration(Took)}`, share: Done / Partitions, inputs});
   }
   return graph(nodes, false);
 }
