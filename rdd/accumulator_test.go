@@ -101,18 +101,18 @@ func TestListenersSeeEachStep(t *testing.T) {
 		t.Errorf("%d partitions ended, and the first job wrote %d bytes and read %d", partitions, written, read)
 	}
 	want := `1 job started 0 false ReduceByKey → Collect
-1 stage started 4 false Parallelize → MapToPair → ReduceByKey
-1 task started 1 false
+1 stage started 4 false Parallelize → KeyBy → ReduceByKey
+1 task started 0 false
 1 task ended 4 false
 1 stage ended 4 false
 1 stage started 3 false ReduceByKey → Collect
-1 task started 1 false
+1 task started 0 false
 1 task ended 3 false
 1 stage ended 3 false
 1 job ended 0 false
-2 job started 0 false ReduceByKey → Map → Collect
-2 stage started 3 false ReduceByKey → Map → Collect
-2 task started 1 false
+2 job started 0 false ReduceByKey → Map → Count
+2 stage started 3 false ReduceByKey → Map → Count
+2 task started 0 false
 2 task ended 1 true
 2 stage ended 0 true
 2 job ended 0 true`
