@@ -78,7 +78,9 @@ func TestEachViewInChromium(t *testing.T) {
 	const markup = `<img src=x onerror="document.title='taken'">`
 	spark, b := start(t, "spark.app.name="+markup, "note="+markup, "db.password=hush"), startChromium(t)
 	runSample(t, spark)
-	<-inBackground(t, spark, "SELECT length(raise_error('"+strings.ReplaceAll(markup, "'", `\'`)+"' || id)) FROM range(1)")
+	if <-inBackground(t, spark, "SELECT length(raise_error('"+strings.ReplaceAll(markup, "'", `\'`)+"' || id)) FROM range(1)") == nil {
+		t.Fatal("raise_error has not failed")
+	}
 	cached := spark.Context().Range(0, 1000, 1).SetName(markup).Cache()
 	defer cached.Unpersist()
 	_, err := cached.MapToPair(func(n int64) (int64, int64) { return n % 7, n }).ReduceByKey(func(a, b int64) int64 { return a + b }).Collect(t.Context())
