@@ -8,7 +8,7 @@ func (r *Rows) ranks(c *Call) *vector.Vector {
 	before, after := r.beyond[0], r.beyond[1]
 	partitions, peers := r.partitions.widened(before.partition.rows, after.partition.rows), r.peers.widened(before.peers.rows, after.peers.rows)
 	starts, ends := partitions.starts, partitions.ends
-	switch numbers, shares := out.Values[int32](), out.Values[float64](); c.Name {
+	switch numbers := out.Values[int32](); c.Name {
 	case "row_number":
 		for i := range numbers {
 			numbers[i] = int32(i) - starts[i] + 1
@@ -29,10 +29,12 @@ func (r *Rows) ranks(c *Call) *vector.Vector {
 			numbers[i] = tile(int32(i)-starts[i], ends[i]-starts[i], int32(c.N))
 		}
 	case "percent_rank":
+		shares := out.Values[float64]()
 		for i := range shares {
 			shares[i] = float64(peers.starts[i]-starts[i]) / float64(max(ends[i]-starts[i]-1, 1))
 		}
 	case "cume_dist":
+		shares := out.Values[float64]()
 		for i := range shares {
 			shares[i] = float64(peers.ends[i]-starts[i]) / float64(ends[i]-starts[i])
 		}
