@@ -24,46 +24,48 @@ type Table struct {
 	Temporary bool   `sql:"isTemporary"`
 }
 
-// command runs the statement that is made of a name, which is nil if its text is empty.
-func (c Catalog) command(ctx context.Context, text string, statement func(spec.Name) spec.Statement) *DataFrame {
-	var name spec.Name
-	if text != "" {
-		var err error
-		if name, err = parseTableName(c.engine, text); err != nil {
-			return bind(c.engine, nil, err)
-		}
-	}
-	adopted, _ := callsite.Adopt("", statement(name), nil)
+// execute runs a statement, whose errors point at the program's call.
+func (c Catalog) execute(ctx context.Context, statement spec.Statement) *DataFrame {
+	adopted, _ := callsite.Adopt("", statement, nil)
 	relation, err := c.engine.Execute(ctx, adopted)
 	return bind(c.engine, relation, err)
 }
 
-// named is command for a name that must be given.
-func (c Catalog) named(ctx context.Context, text string, statement func(spec.Name) spec.Statement) error {
-	if _, err := parseTableName(c.engine, text); err != nil {
-		return public(err)
+// named runs the statement that is made of a name.
+func (c Catalog) named(ctx context.Context, text string, statement func(spec.Name) spec.Statement) *DataFrame {
+	name, err := parseTableName(c.engine, text)
+	if err != nil {
+		return bind(c.engine, nil, err)
 	}
-	return c.command(ctx, text, statement).Err()
+	return c.execute(ctx, statement(name))
+}
+
+// inDatabase is named for a database, whose name is nil for the current one.
+func (c Catalog) inDatabase(ctx context.Context, database string, statement func(spec.Name) spec.Statement) *DataFrame {
+	if database == "" {
+		return c.execute(ctx, statement(nil))
+	}
+	return c.named(ctx, database, statement)
 }
 
 // CurrentDatabase returns the database in which short names are found.
 func (c Catalog) CurrentDatabase(ctx context.Context) (string, error) {
-	return c.command(ctx, "", func(spec.Name) spec.Statement { return &spec.ShowDatabases{Current: true} }).Select("namespace").First[string](ctx)
+	return c.execute(ctx, &spec.ShowDatabases{Current: true}).Select("namespace").First[string](ctx)
 }
 
 // SetCurrentDatabase is USE.
 func (c Catalog) SetCurrentDatabase(ctx context.Context, database string) error {
-	return c.named(ctx, database, func(name spec.Name) spec.Statement { return &spec.Use{Database: name} })
+	return c.named(ctx, database, func(name spec.Name) spec.Statement { return &spec.Use{Database: name} }).Err()
 }
 
 // ListDatabases returns their names, in order.
 func (c Catalog) ListDatabases(ctx context.Context) ([]string, error) {
-	return c.command(ctx, "", func(spec.Name) spec.Statement { return &spec.ShowDatabases{Pattern: "*"} }).Collect[string](ctx)
+	return c.execute(ctx, &spec.ShowDatabases{Pattern: "*"}).Collect[string](ctx)
 }
 
 // ListTables returns the tables and views of a database, and then the temporary views.
 func (c Catalog) ListTables(ctx context.Context, database string) ([]Table, error) {
-	return c.command(ctx, database, func(name spec.Name) spec.Statement { return &spec.ShowTables{Database: name, Pattern: "*"} }).Collect[Table](ctx)
+	return c.inDatabase(ctx, database, func(name spec.Name) spec.Statement { return &spec.ShowTables{Database: name, Pattern: "*"} }).Collect[Table](ctx)
 }
 
 // ListColumns returns the columns of a table or view.
@@ -73,19 +75,19 @@ func (c Catalog) ListColumns(ctx context.Context, table string) ([]Field, error)
 
 // ListFunctions returns the names of the built-in functions, the temporary ones and those of a database.
 func (c Catalog) ListFunctions(ctx context.Context, database string) ([]string, error) {
-	return c.command(ctx, database, func(name spec.Name) spec.Statement {
+	return c.inDatabase(ctx, database, func(name spec.Name) spec.Statement {
 		return &spec.ShowFunctions{Database: name, System: true, User: true}
 	}).Collect[string](ctx)
 }
 
 // TableExists reports whether a table or view has the name.
 func (c Catalog) TableExists(ctx context.Context, table string) (bool, error) {
-	return exists(c.named(ctx, table, func(name spec.Name) spec.Statement { return &spec.DescribeTable{Name: name} }))
+	return exists(c.named(ctx, table, func(name spec.Name) spec.Statement { return &spec.DescribeTable{Name: name} }).Err())
 }
 
 // DatabaseExists reports whether a database has the name.
 func (c Catalog) DatabaseExists(ctx context.Context, database string) (bool, error) {
-	return exists(c.named(ctx, database, func(name spec.Name) spec.Statement { return &spec.DescribeDatabase{Name: name} }))
+	return exists(c.named(ctx, database, func(name spec.Name) spec.Statement { return &spec.DescribeDatabase{Name: name} }).Err())
 }
 
 func exists(lookup error) (bool, error) {
@@ -97,7 +99,7 @@ func exists(lookup error) (bool, error) {
 
 // CacheTable keeps the rows of a table or view once a query has read them.
 func (c Catalog) CacheTable(ctx context.Context, table string) error {
-	return c.named(ctx, table, func(name spec.Name) spec.Statement { return &spec.Cache{Name: name, Lazy: true} })
+	return c.named(ctx, table, func(name spec.Name) spec.Statement { return &spec.Cache{Name: name, Lazy: true} }).Err()
 }
 
 // IsCached reports whether CacheTable holds for a table or view.
@@ -112,17 +114,17 @@ func (c Catalog) IsCached(ctx context.Context, table string) (bool, error) {
 
 // UncacheTable undoes CacheTable.
 func (c Catalog) UncacheTable(ctx context.Context, table string) error {
-	return c.named(ctx, table, func(name spec.Name) spec.Statement { return &spec.Refresh{Name: name, Uncache: true} })
+	return c.named(ctx, table, func(name spec.Name) spec.Statement { return &spec.Refresh{Name: name, Uncache: true} }).Err()
 }
 
 // RefreshTable has cached rows computed anew, after another program has changed the files.
 func (c Catalog) RefreshTable(ctx context.Context, table string) error {
-	return c.named(ctx, table, func(name spec.Name) spec.Statement { return &spec.Refresh{Name: name} })
+	return c.named(ctx, table, func(name spec.Name) spec.Statement { return &spec.Refresh{Name: name} }).Err()
 }
 
 // ClearCache is UncacheTable for all.
 func (c Catalog) ClearCache(ctx context.Context) error {
-	return c.command(ctx, "", func(spec.Name) spec.Statement { return &spec.Refresh{Uncache: true} }).Err()
+	return c.execute(ctx, &spec.Refresh{Uncache: true}).Err()
 }
 
 // DropTempView removes a temporary view, and reports whether there was one.

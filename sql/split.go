@@ -83,7 +83,7 @@ func (s *Splitter) afterRawPrefix() bool {
 		return false
 	}
 	r, _ := utf8.DecodeLastRune(before[:len(before)-1])
-	return !inWord(r)
+	return !InWord(r)
 }
 
 func (s *Splitter) finishQuote(quote rune, escapes bool) {

@@ -31,12 +31,12 @@ func Tokens(text string, dialect *Dialect, options Options) iter.Seq2[TokenKind,
 				kind = QuotedName
 			case first == '\'' || first == '"':
 				kind = String
-			case inWord(first):
+			case InWord(first):
 				if kind = Word; unicode.IsDigit(first) {
 					kind = Number
 				}
 				for _, r := range text[len(s.text):] {
-					if !inWord(r) && (kind != Number || r != '.') {
+					if !InWord(r) && (kind != Number || r != '.') {
 						break
 					}
 					s.read()
@@ -51,4 +51,5 @@ func Tokens(text string, dialect *Dialect, options Options) iter.Seq2[TokenKind,
 	}
 }
 
-func inWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+// InWord reports whether a character can be part of a name without quotes.
+func InWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }

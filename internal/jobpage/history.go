@@ -146,7 +146,7 @@ func (h *history) query(id int64) *query {
 func (h *history) record(e rdd.Event) {
 	h.lock.Lock()
 	defer h.lock.Unlock()
-	switch j, s := h.job(e.Job), h.stages[e.Stage]; {
+	switch s := h.stages[e.Stage]; {
 	case e.Kind == rdd.JobStarted:
 		h.startJob(e)
 	case e.Task != 0:
@@ -158,11 +158,15 @@ func (h *history) record(e rdd.Event) {
 		}
 	case e.Kind == rdd.StageEnded && s != nil:
 		s.ended, s.err = e.Time, e.Err
-	case e.Kind == rdd.StageStarted && j != nil:
-		s = &stage{started: e.Time, id: e.Stage, name: e.Name, place: e.Place, parents: e.Parents, partitions: e.Partitions}
-		h.stages[s.id], j.stages = s, append(j.stages, s)
-	case e.Kind == rdd.JobEnded && j != nil:
-		j.ended, j.err = e.Time, e.Err
+	case e.Kind == rdd.StageStarted:
+		if j := h.job(e.Job); j != nil {
+			s = &stage{started: e.Time, id: e.Stage, name: e.Name, place: e.Place, parents: e.Parents, partitions: e.Partitions}
+			h.stages[s.id], j.stages = s, append(j.stages, s)
+		}
+	case e.Kind == rdd.JobEnded:
+		if j := h.job(e.Job); j != nil {
+			j.ended, j.err = e.Time, e.Err
+		}
 	}
 }
 

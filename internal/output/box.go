@@ -100,10 +100,10 @@ func (b *box) end(dst []byte) []byte {
 }
 
 func (b *box) measure(names, typeNames []string) []boxColumn {
-	columns := make([]boxColumn, len(names))
+	columns, shown := make([]boxColumn, len(names)), slices.Concat(b.head, b.tail)
 	for i := range columns {
 		values := 1
-		for _, cells := range slices.Concat(b.head, b.tail) {
+		for _, cells := range shown {
 			values = max(values, Width([]byte(cells[i])))
 		}
 		c := boxColumn{index: i, numeric: b.result.Schema[i].Type.IsNumeric()}

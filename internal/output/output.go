@@ -95,8 +95,9 @@ func (f Format) NewWriter(to io.Writer, result Result) *Writer {
 
 // Write prints the next rows.
 func (w *Writer) Write(batch *vector.Batch) error {
+	b, isBox := w.encoder.(*box)
 	for row := 0; row < batch.Len; row++ {
-		if b, ok := w.encoder.(*box); ok {
+		if isBox {
 			row += b.skip(batch.Len - row)
 		}
 		if w.pending = w.encoder.row(w.pending, batch.Columns, row); len(w.pending) >= flushSize {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/gosql/gosql/internal/output"
 	"github.com/gosql/gosql/planner/spec"
@@ -56,7 +55,7 @@ func (s *Shell) complete(ctx context.Context, before, after string) (word string
 		add("files", filesIn(ctx, folder, strings.HasPrefix(name, ".")))
 		return word, found
 	}
-	word = before[len(strings.TrimRightFunc(before, func(r rune) bool { return isNameRune(r) || r == '\\' })):]
+	word = before[len(strings.TrimRightFunc(before, func(r rune) bool { return sql.InWord(r) || r == '\\' })):]
 	earlier = s.tokens(strings.TrimSuffix(before, word))
 	previous := func(n int) string {
 		if n > len(earlier) {
@@ -91,8 +90,6 @@ func (s *Shell) complete(ctx context.Context, before, after string) (word string
 	return word, found
 }
 
-func isNameRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-
 func isOpenQuote(t token) bool {
 	return (t.kind == sql.String || t.kind == sql.QuotedName) && (len(t.text) == 1 || t.text[0] != t.text[len(t.text)-1])
 }
@@ -110,7 +107,7 @@ func inCaseOf(word string, keywords []string) []string {
 
 func quoted(names []string) []string {
 	for i, name := range names {
-		if strings.ContainsFunc(name, func(r rune) bool { return !isNameRune(r) }) {
+		if strings.ContainsFunc(name, func(r rune) bool { return !sql.InWord(r) }) {
 			names[i] = spec.Name{name}.String()
 		}
 	}
@@ -129,7 +126,7 @@ func (s *Shell) names(ctx context.Context, show spec.Statement, column int) (nam
 }
 
 func (s *Shell) functionNames(ctx context.Context) []string {
-	return slices.DeleteFunc(s.names(ctx, &spec.ShowFunctions{System: true, User: true}, 0), func(name string) bool { return !isNameRune(rune(name[0])) })
+	return slices.DeleteFunc(s.names(ctx, &spec.ShowFunctions{System: true, User: true}, 0), func(name string) bool { return !sql.InWord(rune(name[0])) })
 }
 
 // columnNames returns the columns of the tables and files that stand in the FROM clauses of some text.

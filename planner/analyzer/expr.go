@@ -259,11 +259,7 @@ func (r *resolver) in(in *spec.In) (expr.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	list, err := r.expandStars(in.List)
-	if err != nil {
-		return nil, err
-	}
-	members, err := r.exprs(list)
+	members, err := r.exprsWithStars(in.List)
 	if err != nil {
 		return nil, err
 	}

@@ -25,11 +25,7 @@ func errNestedGenerator(name string) error {
 
 // generator resolves a call that gives rows. It returns a node that still lacks its input, and the columns in terms of that.
 func (r *resolver) generator(call *spec.Call) (*plan.Generate, []plan.Named, error) {
-	written, err := r.expandStars(call.Args)
-	if err != nil {
-		return nil, nil, err
-	}
-	args, err := r.exprs(written)
+	args, err := r.exprsWithStars(call.Args)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -27,11 +27,7 @@ func (r *resolver) nativeCall(call *spec.Call) (expr.Expr, error) {
 	if call.IgnoreNulls || call.Within != nil || !isAggregate(call) && (call.Distinct || call.Filter != nil) {
 		return nil, errCallSyntax(call.Name, "this clause")
 	}
-	written, err := r.expandStars(call.Args)
-	if err != nil {
-		return nil, err
-	}
-	args, err := r.exprs(written)
+	args, err := r.exprsWithStars(call.Args)
 	if err != nil {
 		return nil, err
 	}

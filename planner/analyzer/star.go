@@ -22,6 +22,15 @@ func errMisplacedStar() error {
 	return sqlerr.New("INVALID_USAGE_OF_STAR_OR_REGEX", "A star can only stand in a select list or among a function's arguments.")
 }
 
+// exprsWithStars is exprs for a list in which a star stands for columns.
+func (r *resolver) exprsWithStars(list []spec.Expr) ([]expr.Expr, error) {
+	expanded, err := r.expandStars(list)
+	if err != nil {
+		return nil, err
+	}
+	return r.exprs(expanded)
+}
+
 // expandStars replaces each star in a list by the columns that it stands for.
 func (r *resolver) expandStars(list []spec.Expr) ([]spec.Expr, error) {
 	if !slices.ContainsFunc(list, isStar) {
