@@ -18,7 +18,7 @@ const mostRecursiveRows = 1_000_000
 func (r *run) recursive(n *plan.Recursive, enough int64) (exec.Rows, error) {
 	var levels []exec.Rows
 	var total int64
-	for next := n.Anchor; ; next = withSeedsShifted(n.Step, int64(len(levels)-1)) {
+	for next := n.Anchor; ; next = newSeedShift(len(levels) - 1).node(n.Step) {
 		// What is shared within a level may read the one before.
 		known := maps.Clone(r.sources)
 		rows, err := r.whole(next)
@@ -45,23 +45,49 @@ func (r *run) recursive(n *plan.Recursive, enough int64) (exec.Rows, error) {
 	}
 }
 
-// withSeedsShifted keeps a level from drawing the random values of the one before.
-func withSeedsShifted(step plan.Node, by int64) plan.Node {
-	if by == 0 || !plan.Any(step, func(n plan.Node) bool { return slices.ContainsFunc(plan.Exprs(n), expr.IsVolatile) }) {
-		return step
+// seedShift keeps a level from drawing the random values of the one before. What draws none stays the same plan.
+type seedShift struct {
+	by      int64
+	sources map[*plan.Source]*plan.Source
+}
+
+func newSeedShift(by int) seedShift { return seedShift{int64(by), map[*plan.Source]*plan.Source{}} }
+
+func (s seedShift) node(root plan.Node) plan.Node {
+	if s.by == 0 || !plan.Any(root, s.draws) {
+		return root
 	}
-	shift := func(e expr.Expr) expr.Expr {
-		call, ok := e.(*expr.Call)
-		if !ok || !expr.IsVolatile(call) {
-			return e
+	return plan.Rewrite(root, func(n plan.Node) plan.Node {
+		if shared, ok := n.(*plan.Shared); ok {
+			return &plan.Shared{Source: s.source(shared.Source), Columns: shared.Columns}
 		}
-		shifted := *call.Function
-		shifted.SeedShift += by
-		return &expr.Call{Function: &shifted, Args: call.Args}
-	}
-	return plan.Rewrite(step, func(n plan.Node) plan.Node {
-		return plan.MapExprs(n, func(e expr.Expr) expr.Expr {
-			return plan.MapSubqueryPlans(expr.Rewrite(e, shift), func(inner plan.Node) plan.Node { return withSeedsShifted(inner, by) })
-		})
+		return plan.MapExprs(n, func(e expr.Expr) expr.Expr { return plan.MapSubqueryPlans(expr.Rewrite(e, s.call), s.node) })
 	})
+}
+
+func (s seedShift) draws(n plan.Node) bool {
+	if shared, ok := n.(*plan.Shared); ok {
+		return s.source(shared.Source) != shared.Source
+	}
+	return slices.ContainsFunc(plan.Exprs(n), expr.IsVolatile)
+}
+
+func (s seedShift) source(old *plan.Source) *plan.Source {
+	if s.sources[old] == nil {
+		s.sources[old] = old
+		if shifted := s.node(old.Plan); shifted != old.Plan {
+			s.sources[old] = &plan.Source{Plan: shifted}
+		}
+	}
+	return s.sources[old]
+}
+
+func (s seedShift) call(e expr.Expr) expr.Expr {
+	call, ok := e.(*expr.Call)
+	if !ok || !expr.IsVolatile(call) {
+		return e
+	}
+	shifted := *call.Function
+	shifted.SeedShift += s.by
+	return &expr.Call{Function: &shifted, Args: call.Args}
 }
