@@ -30,7 +30,7 @@ func main() {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
-	root.AddCommand(sqlCommand(), versionCommand())
+	root.AddCommand(sqlCommand(), serveCommand(), versionCommand())
 	switch err := root.Execute(); {
 	case err == nil:
 	case errors.Is(err, shell.ErrFailed):

@@ -8,8 +8,6 @@ package catalog
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"sync"
 
@@ -56,17 +54,24 @@ type Catalog struct {
 	Warehouse *Warehouse
 	session   Session
 
+	local, global *views // the global ones are those of its siblings too
+
 	lock      sync.RWMutex
-	current   string            // the database
-	temporary map[string]*Entry // by keyOf; replaced, not changed, while shared
-	shared    bool
+	current   string               // the database
 	variables map[string]*Variable // by name in lower case; never changed, only replaced
 	functions map[string]*Function // likewise
 }
 
 // New returns a catalog with no temporary views. It does not touch the warehouse.
 func New(warehouse *Warehouse, session Session) *Catalog {
-	return &Catalog{Warehouse: warehouse, session: session, current: defaultDatabase}
+	return &Catalog{Warehouse: warehouse, session: session, local: &views{}, global: &views{}, current: defaultDatabase}
+}
+
+// Sibling returns the catalog of another session, which shares only the warehouse and the global temporary views.
+func (c *Catalog) Sibling(session Session) *Catalog {
+	sibling := New(c.Warehouse, session)
+	sibling.global = c.global
+	return sibling
 }
 
 // Current returns the full name of the current database.
@@ -103,62 +108,11 @@ func (c *Catalog) Qualify(name spec.Name) (spec.Name, error) {
 
 func keyOf(name spec.Name) string { return strings.ToLower(name.String()) }
 
-// Temporary returns the temporary view of a name, or nil.
-func (c *Catalog) Temporary(name spec.Name) *Entry {
-	c.lock.RLock()
-	defer c.lock.RUnlock()
-	return c.temporary[keyOf(name)]
-}
-
-// AddTemporary adds a temporary view.
-func (c *Catalog) AddTemporary(view *Entry, replace bool) error {
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	if c.temporary[keyOf(view.Name)] != nil && !replace {
-		return sqlerr.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "Cannot create %s because it already exists. Drop it, or replace it.", view.Name)
-	}
-	c.own()[keyOf(view.Name)] = view
-	return nil
-}
-
-// DropTemporary removes a temporary view, and reports whether there was one.
-func (c *Catalog) DropTemporary(name spec.Name) bool {
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	found := c.temporary[keyOf(name)] != nil
-	if found {
-		delete(c.own(), keyOf(name))
-	}
-	return found
-}
-
-func (c *Catalog) own() map[string]*Entry {
-	if c.shared || c.temporary == nil {
-		views := make(map[string]*Entry, len(c.temporary)+1)
-		maps.Copy(views, c.temporary)
-		c.temporary, c.shared = views, false
-	}
-	return c.temporary
-}
-
-// ListTemporary returns the global temporary views and then the others, each in the order of their names.
-func (c *Catalog) ListTemporary() []*Entry {
-	c.lock.RLock()
-	defer c.lock.RUnlock()
-	return slices.SortedFunc(maps.Values(c.temporary), func(a, b *Entry) int {
-		if len(a.Name) != len(b.Name) {
-			return len(b.Name) - len(a.Name)
-		}
-		return strings.Compare(keyOf(a.Name), keyOf(b.Name))
-	})
-}
-
 // Snapshot returns a catalog in which the temporary views, the variables and the current database stay as they are now.
 func (c *Catalog) Snapshot() *Catalog {
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	c.shared = true
-	return &Catalog{Warehouse: c.Warehouse, session: c.session, current: c.current, temporary: c.temporary, shared: true, variables: c.variables, functions: c.functions}
+	c.lock.RLock()
+	defer c.lock.RUnlock()
+	return &Catalog{Warehouse: c.Warehouse, session: c.session, local: c.local.snapshot(), global: c.global.snapshot(), current: c.current, variables: c.variables, functions: c.functions}
 }
 
 // Schema returns the columns of the table or view.

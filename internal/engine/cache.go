@@ -22,8 +22,8 @@ import (
 type caches struct {
 	lock   sync.Mutex
 	tables map[string]*cachedTable
-	// pathWrites counts the session's writes to plain folders, any of which a cache may have read.
-	pathWrites atomic.Int64
+	// pathWrites counts the writes of the session and its siblings to plain folders, any of which a cache may have read.
+	pathWrites *atomic.Int64
 }
 
 type cachedTable struct {
@@ -113,6 +113,15 @@ func (c *caches) put(key string, table *cachedTable) {
 	}
 }
 
+func (c *caches) clear() {
+	c.lock.Lock()
+	keys := slices.Collect(maps.Keys(c.tables))
+	c.lock.Unlock()
+	for _, key := range keys {
+		c.put(key, nil)
+	}
+}
+
 // uncache frees the rows of a table or view that exists.
 func (e *Engine) uncache(name spec.Name) {
 	if e.catalog.Temporary(name) == nil {
@@ -135,12 +144,7 @@ func (e *Engine) IsCached(ctx context.Context, name spec.Name) (bool, error) {
 // refresh only has caches to tend, since each query lists files and reads their statistics anew.
 func (e *Engine) refresh(ctx context.Context, refresh *spec.Refresh) error {
 	if refresh.Name == nil {
-		e.caches.lock.Lock()
-		keys := slices.Collect(maps.Keys(e.caches.tables))
-		e.caches.lock.Unlock()
-		for _, key := range keys {
-			e.caches.put(key, nil)
-		}
+		e.caches.clear()
 		return nil
 	}
 	if refresh.Uncache {

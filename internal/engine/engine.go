@@ -40,7 +40,7 @@ type Engine struct {
 
 // New returns an engine with no temporary views. It fails if a setting in conf is invalid or unsupported.
 func New(context *rdd.Context, conf map[string]string) (*Engine, error) {
-	e := &Engine{context: context, initial: defaultSettings(), caches: caches{tables: map[string]*cachedTable{}}}
+	e := &Engine{context: context, initial: defaultSettings(), caches: caches{tables: map[string]*cachedTable{}, pathWrites: new(atomic.Int64)}}
 	for _, key := range slices.Sorted(maps.Keys(conf)) {
 		if err := e.initial.set(key, conf[key]); err != nil {
 			return nil, err
@@ -55,6 +55,18 @@ func New(context *rdd.Context, conf map[string]string) (*Engine, error) {
 	return e, nil
 }
 
+// Sibling returns another session, with the settings that e started with. It has its own temporary views, functions,
+// variables and caches. It shares e's context, warehouse, global temporary views and watcher.
+func (e *Engine) Sibling() *Engine {
+	sibling := &Engine{context: e.context, watcher: e.watcher, initial: e.initial, caches: caches{tables: map[string]*cachedTable{}, pathWrites: e.caches.pathWrites}}
+	sibling.settings.Store(e.initial)
+	sibling.catalog = e.catalog.Sibling(sibling)
+	return sibling
+}
+
+// Close frees the session's caches, once its statements have ended. The context goes on.
+func (e *Engine) Close() { e.caches.clear() }
+
 // TimeZone returns the name of the session's time zone.
 func (e *Engine) TimeZone() string { return e.settings.Load().timeZone }
 
@@ -64,7 +76,7 @@ func (e *Engine) MergesSchemas() bool { return e.settings.Load().mergeSchema }
 // Context returns the context in which queries run.
 func (e *Engine) Context() *rdd.Context { return e.context }
 
-// Watch has a watcher follow all queries. It must come before the first.
+// Watch has a watcher follow all queries. It must come before the first, and before any Sibling.
 func (e *Engine) Watch(watcher planner.Watcher) { e.watcher = watcher }
 
 type descriptionKey struct{}
