@@ -24,11 +24,12 @@ linters:
     depguard:
       rules:
         vitess:
-          files: ["!**/sql/mysql/**"]
+          files: ["!**/sql/mysql/**", "!**/internal/mysqlserver/**"]
           deny: [{pkg: vitess.io, desc: it registers flags in every program that links it}]
         mysql-dialect:
-          files: ["**/*.go", "!$test", "!**/cmd/**"]
-          deny: [{pkg: github.com/gosql/gosql/sql/mysql, desc: only a program may choose to link Vitess}]
+          files: ["**/*.go", "!$test", "!**/cmd/**", "!**/internal/mysqlserver/**"]
+          deny: [{pkg: github.com/gosql/gosql/sql/mysql, desc: only a program may choose to link Vitess},
+            {pkg: github.com/gosql/gosql/internal/mysqlserver, desc: only a program may choose to link Vitess}]
         session:
           files: ["**/session/*.go", "!$test"]
           deny: [

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gosql/gosql/internal/engine"
 	"github.com/gosql/gosql/internal/jobpage"
+	"github.com/gosql/gosql/internal/mysqlserver"
 	"github.com/gosql/gosql/internal/serve"
 	"github.com/gosql/gosql/rdd"
 )
@@ -25,7 +26,11 @@ type protocol struct {
 	newServer func(*engine.Engine, *serveFlags, serve.Security) (serve.Server, error)
 }
 
-var protocols = []protocol{}
+var protocols = []protocol{
+	{"mysql", "MySQL", func(e *engine.Engine, f *serveFlags, security serve.Security) (serve.Server, error) {
+		return mysqlserver.New(e, security, f.idleTimeout)
+	}},
+}
 
 type serveFlags struct {
 	addresses                    map[string]*string // by protocol's flag

@@ -102,7 +102,7 @@ func (e *Engine) Parse(text string, arguments ...sql.Argument) (statement spec.S
 	}
 	dialect, options := e.Dialect()
 	options.Arguments = arguments
-	options.Constant = func(written spec.Expr) (*vector.Vector, error) { return e.constant(context.Background(), written) }
+	options.Constant = func(written spec.Expr) (*vector.Vector, error) { return e.Constant(context.Background(), written) }
 	statement, err = dialect.Parse(text, options)
 	return statement, text, err
 }

@@ -19,8 +19,8 @@ const mostImmediates = 32
 
 type immediatesKey struct{}
 
-// constant returns the one row of an expression, or nil if it is no constant.
-func (e *Engine) constant(ctx context.Context, written spec.Expr) (*vector.Vector, error) {
+// Constant returns the one row of an expression, or nil if it is no constant.
+func (e *Engine) Constant(ctx context.Context, written spec.Expr) (*vector.Vector, error) {
 	return analyzer.Constant(ctx, written, e.catalog, e.env())
 }
 
@@ -29,7 +29,7 @@ func (e *Engine) executeImmediate(ctx context.Context, execute *spec.ExecuteImme
 	if depth == mostImmediates {
 		return nil, sqlerr.New("NESTED_EXECUTE_IMMEDIATE", "EXECUTE IMMEDIATE nests more than %d deep.", mostImmediates)
 	}
-	text, err := e.constant(ctx, execute.Text)
+	text, err := e.Constant(ctx, execute.Text)
 	switch {
 	case err != nil:
 		return nil, err
@@ -84,7 +84,7 @@ func (e *Engine) arguments(ctx context.Context, list []spec.Expr) (arguments []s
 		case *spec.Column:
 			argument.Name = written.Name[len(written.Name)-1]
 		}
-		if argument.Value, err = e.constant(ctx, written); err != nil {
+		if argument.Value, err = e.Constant(ctx, written); err != nil {
 			return nil, err
 		} else if argument.Value == nil {
 			return nil, sqlerr.Place(sqlerr.New("UNSUPPORTED_EXPR_FOR_PARAMETER", "The value of a parameter must be a constant."), written.Span())

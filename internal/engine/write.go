@@ -37,6 +37,13 @@ func (e *Engine) encoding(t *table) (format.Encoding, int, error) {
 	return encoding, rowsPerFile, err
 }
 
+type writeCountKey struct{}
+
+// WithWriteCount returns a context whose statement adds to count the rows that it writes.
+func WithWriteCount(ctx context.Context, count *int64) context.Context {
+	return context.WithValue(ctx, writeCountKey{}, count)
+}
+
 // stage runs a query that has a table's columns, and leaves its rows in files that await a commit.
 // A fresh folder gets a file even for no rows.
 func (e *Engine) stage(ctx context.Context, t *table, query *Query, fresh bool) (staging dataset.Staging, files []dataset.Move, err error) {
@@ -57,8 +64,13 @@ func (e *Engine) stage(ctx context.Context, t *table, query *Query, fresh bool) 
 		return staging, nil, err
 	}
 	err = query.planner.WithRDD(ctx, optimized, func(ctx context.Context, rows *rdd.RDD[*vector.Batch]) error {
-		written, err := rows.Consume[[]dataset.Move](ctx, nil, job)
-		files = slices.Concat(written...)
+		parts, err := rows.Consume[written](ctx, nil, job)
+		count, _ := ctx.Value(writeCountKey{}).(*int64)
+		for _, part := range parts {
+			if files = append(files, part.Files...); count != nil {
+				*count += part.Rows
+			}
+		}
 		return err
 	})
 	if err == nil && fresh && len(files) == 0 && len(t.folder.Partitions) == 0 {
@@ -95,13 +107,20 @@ type writeJob struct {
 	Columns []catalog.Column
 }
 
-func (j *writeJob) Start(task *rdd.Task) (rdd.Sink[*vector.Batch, []dataset.Move], error) {
+func (j *writeJob) Start(task *rdd.Task) (rdd.Sink[*vector.Batch, written], error) {
 	writer, err := j.NewWriter(task.Context(), task.ID())
 	return &writeSink{Writer: writer, columns: j.Columns, scratch: make([]vector.Vector, len(j.Columns))}, err
 }
 
+// written is what one task wrote.
+type written struct {
+	Files []dataset.Move
+	Rows  int64
+}
+
 type writeSink struct {
 	*dataset.Writer
+	rows    int64
 	columns []catalog.Column
 	fitted  vector.Batch
 	scratch []vector.Vector
@@ -118,8 +137,14 @@ func (s *writeSink) Write(partition int, batches []*vector.Batch) (err error) {
 		if err := s.Writer.Write(partition, &s.fitted); err != nil {
 			return err
 		}
+		s.rows += int64(batch.Len)
 	}
 	return nil
+}
+
+func (s *writeSink) Finish() (written, error) {
+	files, err := s.Writer.Finish()
+	return written{files, s.rows}, err
 }
 
 // fitLength holds values to CHAR(n) or VARCHAR(n): it drops spaces past the limit, and pads a CHAR.

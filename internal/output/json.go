@@ -56,6 +56,11 @@ type jsonValues struct {
 	key        []byte
 }
 
+// JSONAppender returns a function, for one goroutine, that writes a row of a vector as JSON.
+func JSONAppender(zone datetime.Zone) func(dst []byte, v *vector.Vector, row int) []byte {
+	return newJSONValues(zone).append
+}
+
 func newJSONValues(zone datetime.Zone) *jsonValues {
 	return &jsonValues{printer: function.Printer{Zone: zone}, structKeys: map[*types.Field][][]byte{}}
 }

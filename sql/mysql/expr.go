@@ -2,11 +2,13 @@ package mysql
 
 import (
 	"slices"
+	"strings"
 
 	"vitess.io/vitess/go/vt/sqlparser"
 
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/planner/spec"
+	"github.com/gosql/gosql/sql"
 )
 
 func call(name string, args ...spec.Expr) *spec.Call {
@@ -44,6 +46,9 @@ func (l *lowerer) expr(e sqlparser.Expr) spec.Expr {
 	defer l.ascend()
 	if !l.descend() {
 		return &spec.Literal{}
+	}
+	if value := l.hostedValue(e); value != nil {
+		return value
 	}
 	switch e := e.(type) {
 	case *sqlparser.NullVal:
@@ -96,8 +101,10 @@ func (l *lowerer) expr(e sqlparser.Expr) spec.Expr {
 		return l.cast(e.Expr, e.Type)
 	case *sqlparser.IntervalDateExpr:
 		return l.shiftedDate(e)
-	case *sqlparser.Argument, sqlparser.ListArg, *sqlparser.Offset:
-		l.refuse("parameter markers")
+	case *sqlparser.Argument:
+		return l.marker(e.Name)
+	case sqlparser.ListArg, *sqlparser.Offset:
+		l.refuse("parameter markers other than ? and :name")
 	case *sqlparser.Variable, *sqlparser.AssignmentExpr:
 		l.refuse("variables (@name)")
 	case *sqlparser.ConvertUsingExpr:
@@ -105,6 +112,22 @@ func (l *lowerer) expr(e sqlparser.Expr) spec.Expr {
 	default:
 		return l.function(e)
 	}
+	return &spec.Literal{}
+}
+
+// marker returns a parameter's value. Vitess names the first ? v1, the second v2, and so on.
+func (l *lowerer) marker(name string) spec.Expr {
+	position, positional := l.markers[":"+name]
+	if positional {
+		name = "?"
+	} else {
+		position = slices.IndexFunc(l.arguments, func(a sql.Argument) bool { return strings.EqualFold(a.Name, name) })
+		name = ":" + name
+	}
+	if 0 <= position && position < len(l.arguments) {
+		return &spec.Value{Value: l.arguments[position].Value}
+	}
+	l.fail(sqlerr.New("UNBOUND_SQL_PARAMETER", "The parameter %s has no value.", name))
 	return &spec.Literal{}
 }
 
@@ -149,7 +172,7 @@ func (l *lowerer) in(left, right sqlparser.Expr) spec.Expr {
 		}
 		return &spec.Subquery{Kind: spec.InSubquery, Values: l.exprs(values...), Query: l.query(right.Select)}
 	}
-	return l.expr(right) // a parameter marker, which is refused
+	return l.expr(right) // the marker of a list, which is refused
 }
 
 // quantified lowers a comparison with ANY or ALL. "x < ALL q" is "NOT x >= ANY q".

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/planner/spec"
+	"github.com/gosql/gosql/sql"
 )
 
 // maxDepth is how deep Vitess's tree may be, but for chains of AND and OR.
@@ -17,6 +18,8 @@ const maxDepth = 10_000
 // goes on with placeholders, which are never nil and are thrown away.
 type lowerer struct {
 	*source
+	host          Host // may be nil
+	arguments     []sql.Argument
 	err           error
 	depth         int
 	limits, withs int                                       // the clauses lowered

@@ -31,6 +31,11 @@ func init() {
 // Beyond MySQL's own it takes the few of Spark's that a session cannot do without:
 // SET and RESET of a dotted key, CREATE TEMPORARY VIEW and DESCRIBE QUERY.
 func Parse(text string, options sql.Options) (spec.Statement, error) {
+	return ParseOn(nil, text, options)
+}
+
+// ParseOn is Parse for the clients of a server. The host may be nil.
+func ParseOn(host Host, text string, options sql.Options) (spec.Statement, error) {
 	parser, err := sqlparser.New(sqlparser.Options{})
 	if err != nil {
 		return nil, err
@@ -54,9 +59,12 @@ func Parse(text string, options sql.Options) (spec.Statement, error) {
 	if err != nil {
 		return nil, s.syntaxError(err)
 	}
-	l := &lowerer{source: s}
-	statement := l.statement(tree)
-	l.checkNothingDropped()
+	l := &lowerer{source: s, host: host, arguments: options.Arguments}
+	statement := l.hostedStatement(tree)
+	if statement == nil {
+		statement = l.statement(tree)
+		l.checkNothingDropped()
+	}
 	if l.err != nil {
 		return nil, l.err
 	}

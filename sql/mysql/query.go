@@ -26,7 +26,7 @@ func (l *lowerer) query(query sqlparser.TableStatement) spec.Relation {
 		union := &spec.SetOperation{Kind: spec.Union, Left: l.query(q.Left), Right: l.query(q.Right), All: !q.Distinct}
 		return l.with(q.With, l.limit(q.Limit, l.sort(q.OrderBy, nil, union)))
 	case *sqlparser.ValuesStatement:
-		l.refuseIf(q.ListArg != "", "parameter markers")
+		l.refuseIf(q.ListArg != "", "parameter markers other than ? and :name")
 		return l.with(q.With, l.limit(q.Limit, l.sort(q.Order, nil, l.valuesStatement(q.Rows))))
 	}
 	l.refuse(outline(query))
@@ -96,10 +96,12 @@ func (l *lowerer) selectItem(item sqlparser.SelectExpr) spec.Expr {
 	case *sqlparser.StarExpr:
 		return &spec.Star{Qualifier: tableName(item.TableName)}
 	case *sqlparser.AliasedExpr:
-		if item.As.IsEmpty() {
-			return l.expr(item.Expr)
+		if !item.As.IsEmpty() {
+			return &spec.As{Expr: l.expr(item.Expr), Name: item.As.String()}
+		} else if value := l.hostedValue(item.Expr); value != nil {
+			return &spec.As{Expr: value, Name: sqlparser.String(item.Expr)}
 		}
-		return &spec.As{Expr: l.expr(item.Expr), Name: item.As.String()}
+		return l.expr(item.Expr)
 	}
 	l.refuse(outline(item))
 	return &spec.Literal{}
@@ -234,7 +236,7 @@ func (l *lowerer) aliasedTable(t *sqlparser.AliasedTableExpr) spec.Relation {
 	switch source := t.Expr.(type) {
 	case sqlparser.TableName:
 		if name := tableName(source); len(name) != 1 || !strings.EqualFold(name[0], "dual") {
-			input = &spec.Table{At: l.places[source.Name.String()], Name: name}
+			input = l.hostedTable(&spec.Table{At: l.places[source.Name.String()], Name: name})
 		}
 	case *sqlparser.DerivedTable:
 		input = l.query(source.Select)

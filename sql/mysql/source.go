@@ -19,7 +19,8 @@ type source struct {
 	tokens []token // without comments
 	// places holds where each name stands, or no place if it is written more than once.
 	places       map[string]sqlerr.Span
-	slashComment sqlerr.Span // the first "//"
+	markers      map[string]int // the position of each ?, by Vitess's name for it
+	slashComment sqlerr.Span    // the first "//"
 }
 
 type token struct {
@@ -30,7 +31,7 @@ type token struct {
 }
 
 func scan(parser *sqlparser.Parser, text string) *source {
-	s := &source{text: []byte(text), places: map[string]sqlerr.Span{}}
+	s := &source{text: []byte(text), places: map[string]sqlerr.Span{}, markers: map[string]int{}}
 	for tokenizer := parser.NewStringTokenizer(text); ; {
 		start := tokenizer.Pos
 		kind, value := tokenizer.Scan()
@@ -48,6 +49,8 @@ func scan(parser *sqlparser.Parser, text string) *source {
 		}
 		if written == value {
 			t.word = strings.ToLower(value)
+		} else if kind == sqlparser.VALUE_ARG { // It was written as ?.
+			s.markers[value] = len(s.markers)
 		}
 		s.tokens = append(s.tokens, t)
 		if kind == sqlparser.LEX_ERROR {

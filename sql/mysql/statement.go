@@ -15,6 +15,7 @@ func (l *lowerer) statement(statement sqlparser.Statement) spec.Statement {
 	case *sqlparser.Insert:
 		return l.insert(s)
 	case *sqlparser.CreateView:
+		l.host = nil // A view outlasts what the host says now.
 		l.refuseIf(s.Algorithm != "", "ALGORITHM")
 		l.refuseIf(s.Definer != nil, "DEFINER")
 		l.refuseIf(s.Security != "", "SQL SECURITY")
