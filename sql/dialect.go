@@ -34,6 +34,9 @@ type Dialect struct {
 	// Parse reads one statement. Spans count bytes of text.
 	Parse  func(text string, options Options) (spec.Statement, error)
 	Syntax Syntax
+	// Loose is for drivers that send dates as text, and booleans as numbers. A number may then
+	// equal a BOOLEAN or fill such a column, and text may fill a column of any simple type.
+	Loose bool
 }
 
 // Syntax tells a Splitter where a semicolon ends no statement. Every dialect

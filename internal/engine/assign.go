@@ -30,7 +30,7 @@ func (e *Engine) assign(query *Query, t *table, static dataset.Selection, insert
 	}
 	for i, target := range targets {
 		from, to := sources[i].Type(), t.Columns[target]
-		converts := insert.Converts && (from.Kind == types.KindString && !to.Type.IsNested() || from.IsIntegral() && to.Type.Kind == types.KindBoolean)
+		converts := e.settings.Load().dialect.Loose && (from.Kind == types.KindString && !to.Type.IsNested() || from.IsIntegral() && to.Type.Kind == types.KindBoolean)
 		if !converts && !isAssignable(from, to.Type, insert.ByName || insert.Columns != nil) {
 			return nil, sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST", "Cannot write %q to the column %s of %s, which is %q. Add a CAST.",
 				from.SQL(), spec.Name{to.Name}, t.name, to.Type.SQL())

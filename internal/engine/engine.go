@@ -117,5 +117,5 @@ func (e *Engine) Bind(relation spec.Relation) spec.Relation {
 
 func (e *Engine) withSettings(relation spec.Relation) *analyzer.Bound {
 	s := e.settings.Load()
-	return &analyzer.Bound{Relation: relation, ANSI: s.ansi, TimeZone: s.timeZone}
+	return &analyzer.Bound{Relation: relation, ANSI: s.ansi, Loose: s.dialect.Loose, TimeZone: s.timeZone}
 }

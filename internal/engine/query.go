@@ -45,6 +45,7 @@ func (e *Engine) env() function.Env {
 	s := e.settings.Load()
 	env, database := s.functions, e.catalog.Current()
 	env.ANSI, env.TimeZone, env.Now, env.Database = s.ansi, s.timeZone, time.Now().UnixMicro(), database[len(database)-1]
+	env.Loose = s.dialect.Loose
 	env.KeepDecimalScale, env.UnbrokenBase64, env.LastKeyWins = !s.precisionLoss, !s.chunkBase64, strings.EqualFold(s.mapKeyPolicy, "last_win")
 	return env
 }

@@ -114,7 +114,7 @@ func (*Engine) ParseView(view *catalog.View) (spec.Relation, error) {
 	if err != nil || !ok {
 		return nil, sqlerr.New("INVALID_VIEW_TEXT", "The text of a view is not a query: %s", view.SQL)
 	}
-	return &analyzer.Bound{Relation: query.Relation, ANSI: view.ANSI, TimeZone: view.TimeZone}, nil
+	return &analyzer.Bound{Relation: query.Relation, ANSI: view.ANSI, Loose: dialect.Loose, TimeZone: view.TimeZone}, nil
 }
 
 func (e *Engine) newView(ctx context.Context, name spec.Name, relation spec.Relation) (*catalog.Entry, error) {

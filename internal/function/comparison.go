@@ -80,9 +80,9 @@ func resolveComparison(s Site) error {
 		common = types.Double
 	case !s.Env.ANSI && b.Kind == types.KindString && a.Kind != types.KindNull && !a.IsNested():
 		common, ok = a, true
-	case !s.Env.ANSI && isEquality(s.Name) && a.Kind == types.KindBoolean && b.IsNumeric():
+	case (!s.Env.ANSI || s.Env.Loose) && isEquality(s.Name) && a.Kind == types.KindBoolean && b.IsNumeric():
 		common, ok = b, true
-	case !s.Env.ANSI && isEquality(s.Name) && b.Kind == types.KindBoolean && a.IsNumeric():
+	case (!s.Env.ANSI || s.Env.Loose) && isEquality(s.Name) && b.Kind == types.KindBoolean && a.IsNumeric():
 		common, ok = a, true
 	case !ok && a.Kind == types.KindStruct && b.Kind == types.KindStruct:
 		common, ok = types.Wider(a, withFieldNames(b, a), s.Env.ANSI)

@@ -30,6 +30,7 @@ type Env struct {
 	InsertBeforeIndex bool // array_insert puts an element before the one at a negative position
 	JavaCharsets      bool // encode and decode take any character set
 	ReplaceBadCoding  bool // encode and decode replace what they cannot convert
+	Loose             bool // a number may equal a BOOLEAN even in ANSI mode
 	UnbrokenBase64    bool // base64 writes one line
 }
 

@@ -95,11 +95,7 @@ func (c *connection) parse(ctx context.Context, text string, arguments []sql.Arg
 		return statement, err
 	}
 	options.Arguments = arguments
-	statement, err := dialect.ParseOn(&host{c, ctx}, text, options)
-	if insert, ok := statement.(*spec.Insert); ok {
-		insert.Converts = true // Drivers send dates as text, and booleans as numbers.
-	}
-	return statement, err
+	return dialect.ParseOn(&host{c, ctx}, text, options)
 }
 
 // isControl reports whether a statement is one that drivers send by themselves, whatever the dialect.

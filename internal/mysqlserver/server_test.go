@@ -181,7 +181,7 @@ func TestParameters(t *testing.T) {
 	if count := must(inserted.RowsAffected()); count != 2 {
 		t.Errorf("%d rows are affected, want 2", count)
 	}
-	expect(t, conn, "2024-02-29 | 2024-02-29 12:00:00.000005 | 1 | 1.50", "SELECT * FROM visits WHERE at = ?", noon)
+	expect(t, conn, "2024-02-29 | 2024-02-29 12:00:00.000005 | 1 | 1.50", "SELECT * FROM visits WHERE at = ? AND paid = ?", noon, true)
 }
 
 func TestSeveralStatements(t *testing.T) {

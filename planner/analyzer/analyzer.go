@@ -37,10 +37,10 @@ type Catalog interface {
 // Bound is a query that keeps the meaning it had where it was written, wherever it is used.
 type Bound struct {
 	spec.Relation
-	ANSI     bool
-	TimeZone string
-	Catalog  Catalog      // nil for the one that is current where it is used
-	Place    *sqlerr.Span // if set, stands for all places within it, which count another text
+	ANSI, Loose bool // as in function.Env
+	TimeZone    string
+	Catalog     Catalog      // nil for the one that is current where it is used
+	Place       *sqlerr.Span // if set, stands for all places within it, which count another text
 }
 
 // Computed is a relation whose rows come from outside the plan.

@@ -11,7 +11,7 @@ import (
 )
 
 func (f frame) bound(b *Bound) (*relation, error) {
-	f.build.Env.ANSI, f.build.Env.TimeZone, f.ctes = b.ANSI, b.TimeZone, visibleCTEs{}
+	f.build.Env.ANSI, f.build.Env.Loose, f.build.Env.TimeZone, f.ctes = b.ANSI, b.Loose, b.TimeZone, visibleCTEs{}
 	if f.place = cmp.Or(f.place, b.Place); b.Catalog != nil {
 		f.catalog = b.Catalog
 	}

@@ -75,7 +75,6 @@ type Insert struct {
 	Options           map[string]string // for this write, by lower-case name
 	Query             Relation
 	Overwrite, ByName bool
-	Converts          bool // text may fill a column of any simple type, and a number a BOOLEAN
 }
 
 // Inserts is FROM before several INSERTs, each an *Insert or a *Save.

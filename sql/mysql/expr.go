@@ -107,6 +107,10 @@ func (l *lowerer) expr(e sqlparser.Expr) spec.Expr {
 		l.refuse("parameter markers other than ? and :name")
 	case *sqlparser.Variable, *sqlparser.AssignmentExpr:
 		l.refuse("variables (@name)")
+	case *sqlparser.CollateExpr: // Strings always compare by their bytes.
+		collation := strings.ToLower(e.Collation)
+		l.refuseIf(!strings.HasPrefix(collation, "utf8") || !strings.HasSuffix(collation, "_bin"), "COLLATE "+strings.ToUpper(collation))
+		return l.expr(e.Expr)
 	case *sqlparser.ConvertUsingExpr:
 		l.refuse("CONVERT ... USING")
 	default:

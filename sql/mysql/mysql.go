@@ -21,7 +21,7 @@ import (
 
 func init() {
 	sql.Register(&sql.Dialect{
-		Name: "mysql", Parse: Parse,
+		Name: "mysql", Parse: Parse, Loose: true,
 		Syntax: sql.Syntax{HashComments: true, SpaceAfterDashes: true, CodeComments: true},
 	})
 }

@@ -132,8 +132,9 @@ func (l *lowerer) sort(orderBy sqlparser.OrderBy, query *sqlparser.Select, input
 	sort := &spec.Sort{Input: input}
 	for _, order := range orderBy {
 		key := spec.OrdinalOr(l.expr(order.Expr))
-		// Above DISTINCT only the select list is in reach, so an expression must be found there.
-		if _, computed := key.(*spec.Call); computed && query != nil && query.Distinct && l.err == nil {
+		// Above DISTINCT only the select list is in reach, so an expression or a qualified column must be found there.
+		_, computed := key.(*spec.Call)
+		if column, ok := key.(*spec.Column); (computed || ok && len(column.Name) > 1) && query != nil && query.Distinct && l.err == nil {
 			if position := positionIn(query.GetColumns(), order.Expr); position > 0 {
 				key = &spec.Ordinal{Position: position}
 			}

@@ -14,6 +14,9 @@ import (
 func (l *lowerer) cast(e sqlparser.Expr, to *sqlparser.ConvertType) spec.Expr {
 	name := strings.ToUpper(to.Type)
 	l.refuseCharset(to.Charset)
+	if name == "UNSIGNED" { // No integer type holds it. As in MySQL, a negative number wraps around.
+		return call("pmod", &spec.Cast{Expr: l.expr(e), Type: types.Decimal(20, 0)}, l.number("18446744073709551616"))
+	}
 	cast := &spec.Cast{Expr: l.expr(e), Type: l.dataType(name, to.Length, to.Scale)}
 	if cast.Type.Kind == types.KindString && to.Length != nil {
 		return call("substring", cast, l.number("1"), l.number(strconv.Itoa(*to.Length)))
