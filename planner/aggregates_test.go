@@ -11,11 +11,14 @@ import (
 func TestAggregatesAgreeInEverySetup(t *testing.T) {
 	const calls = `first(s), last(v, true), max_by(s, v), min(s), hash(collect_list(s)), hash(collect_set(v)), mode(v),
 		md5(listagg(s) WITHIN GROUP (ORDER BY v DESC)), median(v), percentile(id, 0.9, v), round(var_pop(v), 6), round(covar_pop(v, id), 3),
-		bit_xor(id), bool_or(v > 30), approx_count_distinct(s)`
+		bit_xor(id), bool_or(v > 30), approx_count_distinct(s), mode(s),
+		percentile(sin(id), array(0, 0.3, 0.5, 1)), percentile_disc(0.2) WITHIN GROUP (ORDER BY id - 20000 DESC)`
 	queries := []string{
 		"SELECT " + calls + " FROM t",
 		"SELECT id % 3 AS k, " + calls + " FROM t GROUP BY k ORDER BY k",
 		"SELECT id * 7 % 9001 AS k, " + calls + " FROM t GROUP BY k ORDER BY k",
+		"SELECT if(id % 5 > 0, -1, id % 50) AS k, " + calls + " FROM t GROUP BY k ORDER BY k",
+		"SELECT id % 2 AS k, median(id), count(*) FROM t GROUP BY ROLLUP(k) ORDER BY k",
 	}
 	var want [][]string
 	for _, s := range []setup{

@@ -106,6 +106,8 @@ func largeCases() []largeCase {
 		sorted("SELECT id FROM fact ORDER BY text DESC, id", 0, factRows, byText),
 		sorted("SELECT id FROM fact ORDER BY key, id DESC LIMIT 140000 OFFSET 5000", 5000, 145_000, byKey),
 		sorted("SELECT id FROM fact ORDER BY text DESC, id LIMIT 5000 OFFSET 3", 3, 5003, byText),
+		sorted("SELECT id FROM (SELECT /*+ COALESCE(1) */ * FROM fact) SORT BY key, id DESC", 0, factRows, byKey),
+		sorted("SELECT id FROM (SELECT /*+ COALESCE(1) */ * FROM fact) SORT BY key", 0, factRows, func(a, b fact) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.id, b.id)) }),
 		sorted("SELECT id FROM fact LIMIT 30000", 0, 30_000, func(a, b fact) int { return cmp.Compare(a.id, b.id) }),
 	)
 }

@@ -14,11 +14,21 @@ func TestWindowsAgreeInStretches(t *testing.T) {
 	byPeers := []string{
 		"rank() OVER (%s)", "dense_rank() OVER (%s)", "percent_rank() OVER (%s)", "cume_dist() OVER (%s)", "sum(v) OVER (%s)",
 		"count(v) OVER (%s RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)", "max(s) OVER (%s RANGE CURRENT ROW)",
+		"size(collect_set(v) OVER (%s RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING))",
 	}
 	byRows := []string{
 		"row_number() OVER (%s)", "ntile(7) OVER (%s)", "lag(s, 3, 'none') OVER (%s)", "lead(v) OVER (%s)", "last(v, true) OVER (%s)", "first(s) OVER (%s)",
 		"sum(v) OVER (%s ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING)", "avg(v) OVER (%s ROWS BETWEEN 3 FOLLOWING AND UNBOUNDED FOLLOWING)",
 		"min(s) OVER (%s ROWS BETWEEN 9 PRECEDING AND 4 FOLLOWING)", "count(*) OVER (%s ROWS BETWEEN UNBOUNDED PRECEDING AND 5 FOLLOWING)",
+	}
+	picking := []string{
+		"lag(rare, 2, -1) IGNORE NULLS OVER (%s)", "lead(rare, 3) IGNORE NULLS OVER (%s)", "nth_value(s, 900) OVER (%s)", "nth_value(rare, 3) IGNORE NULLS OVER (%s)",
+		"nth_value(rare, 2) IGNORE NULLS OVER (%s ROWS BETWEEN 2 FOLLOWING AND UNBOUNDED FOLLOWING)", "nth_value(v, 4) OVER (%s ROWS 5 PRECEDING)",
+		"collect_list(v) OVER (%s ROWS 3 PRECEDING)",
+	}
+	byValue := []string{
+		"sum(v) OVER (%s RANGE BETWEEN 300 PRECEDING AND 7 PRECEDING)", "count(*) OVER (%s RANGE BETWEEN UNBOUNDED PRECEDING AND 90 PRECEDING)",
+		"max(s) OVER (%s RANGE BETWEEN CURRENT ROW AND 2 FOLLOWING)", "sum(id) OVER (%s RANGE BETWEEN 200 FOLLOWING AND UNBOUNDED FOLLOWING)", "rank() OVER (%s)",
 	}
 	var queries []string
 	add := func(calls []string, windows ...string) {
@@ -28,7 +38,11 @@ func TestWindowsAgreeInStretches(t *testing.T) {
 	}
 	add(byPeers, "ORDER BY k DESC", "PARTITION BY k ORDER BY v", "PARTITION BY id % 2 ORDER BY s", "ORDER BY id div 3")
 	add(byRows, "ORDER BY s, id", "PARTITION BY k ORDER BY id DESC")
-	add([]string{"sum(v) OVER (%s)", "count(*) OVER (%s)"}, "", "PARTITION BY k")
+	add(byPeers[:len(byPeers)-1], "ORDER BY v")
+	add(picking, "ORDER BY id", "PARTITION BY k ORDER BY id DESC")
+	add(byValue, "ORDER BY id div 2", "PARTITION BY k ORDER BY rare DESC", "PARTITION BY id % 2 ORDER BY id DESC")
+	add([]string{"median(id) OVER (%s)"}, "PARTITION BY id % 200")
+	add([]string{"sum(v) OVER (%s)", "count(*) OVER (%s)", "median(v) OVER (%s)"}, "", "PARTITION BY k")
 	var want [][]string
 	for _, s := range []setup{
 		{master: "local", memory: "1g", splitRows: 1 << 20, batchRows: 4096},
@@ -36,7 +50,7 @@ func TestWindowsAgreeInStretches(t *testing.T) {
 		{master: rddtest.Master, memory: "4m", splitRows: 2500, batchRows: 4096},
 	} {
 		r := s.start(t)
-		r.define("t", "SELECT id, if(id % 3 > 0, 5, id * id % 41) AS k, nullif(id * 7 % 11, 4) AS v, concat('a rather long string ', id * 13 % 501) AS s FROM range(6001)")
+		r.define("t", "SELECT id, if(id % 3 > 0, 5, id * id % 41) AS k, nullif(id * 7 % 11, 4) AS v, concat('a rather long string ', id * 13 % 501) AS s, if(id % 701 < 2, id, NULL) AS rare FROM range(6001)")
 		for i, query := range queries {
 			got, err := r.tryRows(query)
 			if len(want) == i {

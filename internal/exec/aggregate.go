@@ -21,8 +21,6 @@ const (
 	trialGroups       = 1 << 17
 	bypassRows        = 32 * trialGroups
 	mostPartialGroups = 1 << 22
-	// spillPartitions is how many ways a partition is cut that does not fit in memory.
-	spillPartitions = 16
 )
 
 // Estimate is the expected size of an aggregation's input and output.
@@ -84,6 +82,8 @@ func newPartial(input Rows, keys []expr.Expr, calls []*expr.Aggregation) *partia
 }
 
 func (q *Query) combine(input Rows, partial *partialAggregate, size Estimate) *finalAggregate {
+	const leastListBytes = 256 << 10
+	partial.mostListBytes = min(max(q.taskShare(), leastListBytes), 256<<20)
 	partial.taskRows = size.Rows / float64(q.context.DefaultParallelism())
 	if partial.partitions = 1; len(partial.keys) > 0 && (input.RDD.NumPartitions() > 1 || size.Groups > groupsPerPartition) {
 		partial.partitions = q.partitionsFor(size.Groups)
@@ -265,68 +265,4 @@ func (p *partialGroups) flush() error {
 func (p *partialGroups) release() {
 	p.reservation.Release()
 	p.out.release()
-}
-
-type finalAggregate struct {
-	shuffled
-	aggregation aggregation
-	givesState  bool
-}
-
-func (f *finalAggregate) Open(task *rdd.Task) (reader, error) {
-	return &finalGroups{groups: f.aggregation.newGroups(task.Budget()), spec: f, task: task}, nil
-}
-
-type finalGroups struct {
-	*groups
-	spec *finalAggregate
-	task *rdd.Task
-}
-
-func (f *finalGroups) Compute(partition int, emit func([]*vector.Batch) error) error {
-	return f.combine(func(blocks func([]*vector.Batch) error) error { return f.spec.shuffle.Read(f.task, partition, blocks) }, 1, one(emit))
-}
-
-// combine merges the state that read gives. If the groups outgrow the budget, it cuts them up and takes a part at a time.
-func (f *finalGroups) combine(read func(func([]*vector.Batch) error) error, level int, emit emitter) error {
-	budget := f.task.Budget()
-	parts := newSpool(budget)
-	defer parts.Release()
-	var overflow *scatterer
-	f.clear()
-	err := read(inChunks(func(state *vector.Batch) error {
-		if overflow != nil {
-			return overflow.write(0, state)
-		}
-		if f.merge(state); f.fits() {
-			return nil
-		}
-		overflow = hashing{columns: f.stateTypes, keys: f.keys, partitions: spillPartitions, level: level}.newScatterer(budget, parts)
-		err := f.drain(overflow)
-		f.reservation.Release()
-		f.groups = f.spec.aggregation.newGroups(budget)
-		return err
-	}))
-	if overflow == nil {
-		if err != nil {
-			return err
-		}
-		return f.emit(f.spec.givesState, emit)
-	}
-	if err == nil {
-		err = overflow.flush()
-	}
-	overflow.release()
-	parts.seal()
-	for part := 0; err == nil && part < spillPartitions; part++ {
-		if err = f.task.Context().Err(); err == nil {
-			err = f.combine(func(blocks func([]*vector.Batch) error) error { return parts.Read(part, blocks) }, level+1, emit)
-		}
-	}
-	return err
-}
-
-func (f *finalGroups) Close() error {
-	f.reservation.Release()
-	return nil
 }

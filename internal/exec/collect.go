@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"math"
@@ -39,8 +40,48 @@ func (q *Query) stream(input Rows, wave int, emit emitter) error {
 	return nil
 }
 
+// runWave runs some partitions. It may give emit the first rows meanwhile, and then returns how many.
+func (q *Query) runWave(input Rows, partitions []int, emit emitter) (outputs []rdd.MapOutput[*vector.Batch], given int64, err error) {
+	store := storing{input.types()}
+	if partitions[0] > 0 {
+		outputs, err = input.RDD.Consume(q.ctx, partitions, shuffler{filler: store})
+		return outputs, 0, err
+	}
+	ctx, cancel := context.WithCancel(q.ctx)
+	first, ended := &preview{ready: make(chan []*vector.Batch, 1)}, make(chan error)
+	var results []rdd.MapOutput[*vector.Batch]
+	go func() {
+		var err error
+		results, err = input.RDD.Consume(ctx, partitions, shuffler{filler: previewing{store, first}})
+		ended <- err
+		close(ended)
+	}()
+	defer func() {
+		cancel()
+		<-ended
+		outputs = results
+	}()
+	select {
+	case err = <-ended:
+		return nil, 0, err
+	case blocks := <-first.ready:
+		for _, block := range blocks {
+			if given += int64(block.Len); err == nil {
+				err = emit(block)
+			}
+		}
+	}
+	if err == nil {
+		err = <-ended
+	}
+	return nil, given, err
+}
+
 func (q *Query) streamWave(input Rows, partitions []int, emit emitter) (bytes int64, err error) {
-	outputs, err := input.RDD.Consume(q.ctx, partitions, shuffler{filler: storing{input.types()}})
+	outputs, given, err := q.runWave(input, partitions, emit)
+	if given > 0 {
+		emit = (&limit{offset: given, count: math.MaxInt64}).limited(emit)
+	}
 	holders := map[int]*spool{}
 	for _, output := range outputs {
 		defer output.Release()

@@ -8,20 +8,24 @@ import (
 	"github.com/gosql/gosql/internal/vector"
 )
 
-// fewestGroups is how many groups an aggregation may hold whatever the budget says, so that it gets ahead.
+// An aggregation may hold fewestGroups groups whatever the budget says, so that it gets ahead.
 const fewestGroups = vector.BatchRows
 
 // aggregation is the shape of an aggregation's groups. It is plain data.
 type aggregation struct {
 	keys  []types.Type
 	calls []*function.Call
+	// mostListBytes bounds the states that are lists, since one block may have to hold them all.
+	mostListBytes int64
 }
 
 // groups holds keys and the state of each function for them. Without keys there is one group.
 type groups struct {
-	grouper      *hashtable.Grouper // nil without keys
-	accumulators []function.Accumulator
-	reservation  *memory.Reservation
+	grouper       *hashtable.Grouper // nil without keys
+	accumulators  []function.Accumulator
+	lists         []function.Accumulator // those whose state grows with a group's rows
+	mostListBytes int64
+	reservation   *memory.Reservation
 	// A row of state is the keys and then, for each accumulator, widths[i] columns.
 	stateTypes []types.Type
 	widths     []int
@@ -31,7 +35,7 @@ type groups struct {
 }
 
 func (a aggregation) newGroups(budget *memory.Budget) *groups {
-	g := &groups{reservation: budget.Reserve(), keys: len(a.keys), stateTypes: append([]types.Type{}, a.keys...)}
+	g := &groups{reservation: budget.Reserve(), keys: len(a.keys), mostListBytes: a.mostListBytes, stateTypes: append([]types.Type{}, a.keys...)}
 	if g.keys > 0 {
 		g.grouper = hashtable.NewGrouper(a.keys)
 	} else {
@@ -42,6 +46,9 @@ func (a aggregation) newGroups(budget *memory.Budget) *groups {
 		state := accumulator.State(0, 0)
 		for _, column := range state {
 			g.stateTypes = append(g.stateTypes, column.Type)
+		}
+		if function.KeepsList(accumulator) {
+			g.lists = append(g.lists, accumulator)
 		}
 		g.accumulators, g.widths = append(g.accumulators, accumulator), append(g.widths, len(state))
 	}
@@ -90,20 +97,26 @@ func (g *groups) mergeInto(ids []int32, columns []*vector.Vector) {
 	}
 }
 
-// fits reserves what the groups hold, and reports false if they have to go.
-func (g *groups) fits() bool {
-	var size int64
+func (g *groups) size() (size int64) {
 	if g.grouper != nil {
 		size = g.grouper.Size()
 	}
-	for _, accumulator := range g.accumulators {
+	return size + sizeOf(g.accumulators)
+}
+
+func sizeOf(accumulators []function.Accumulator) (size int64) {
+	for _, accumulator := range accumulators {
 		size += accumulator.Size()
 	}
-	if g.reservation.TryResize(size) {
-		return true
-	}
+	return size
+}
+
+// fits reserves what the groups hold, and reports false if they have to go.
+func (g *groups) fits() bool {
+	size := g.size()
+	granted := g.reservation.TryResize(size)
 	g.reservation.Resize(size)
-	return g.count() <= fewestGroups
+	return (granted || g.count() <= fewestGroups) && sizeOf(g.lists) <= g.mostListBytes
 }
 
 // emit gives the keys and the state, or else the result, of all groups.

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/rdd"
@@ -14,12 +15,13 @@ func (q *Query) partitionedJoin(j *hashJoin, probe, build Rows, buildBytes int64
 		partitions = int(min(tableBytes(buildBytes)/min(q.taskShare(), mostTableBytes), mostPartitions)) + q.context.DefaultParallelism()
 	}
 	byKey := func(side Rows) *blockShuffle { return q.shuffleByKey(side, len(j.NullSafe), partitions) }
-	return q.rows(&partitioned{join: j, probe: byKey(probe), build: byKey(build), leastBytes: q.taskShare()}, j.Output)
+	return q.rows(&partitioned{join: j, probe: byKey(probe), build: byKey(build), buildBytes: buildBytes / int64(partitions), leastBytes: q.taskShare()}, j.Output)
 }
 
 type partitioned struct {
 	join         *hashJoin
 	probe, build *blockShuffle
+	buildBytes   int64 // of an average partition
 	leastBytes   int64 // what a table may take whatever the budget says
 }
 
@@ -34,7 +36,7 @@ func (p *partitioned) Open(task *rdd.Task) (reader, error) {
 	return &partitionJoiner{partitioned: p, task: task, prober: prober, reservation: task.Budget().Reserve()}, err
 }
 
-// partitionJoiner makes a table of as much of a partition's build side as
+// partitionJoiner cuts a partition again while that makes it smaller. Then it makes a table of as much of a partition's build side as
 // fits, at worst several times over, and reads the probe side once for each.
 // So it finishes also when one key has most of the rows.
 type partitionJoiner struct {
@@ -46,32 +48,71 @@ type partitionJoiner struct {
 }
 
 func (j *partitionJoiner) Compute(partition int, emit func([]*vector.Batch) error) error {
+	side := func(s *blockShuffle) blockSource {
+		return func(blocks func([]*vector.Batch) error) error { return s.Read(j.task, partition, blocks) }
+	}
+	return j.joinSides(side(j.probe), side(j.build), j.buildBytes, 1, one(emit))
+}
+
+// joinSides takes the size that the build side is expected to have.
+func (j *partitionJoiner) joinSides(probe, build blockSource, buildBytes int64, level int, emit emitter) error {
+	const mostPasses, leastBytes = 4, 1 << 20
+	if len(j.join.NullSafe) == 0 || tableBytes(buildBytes) <= mostPasses*max(j.leastBytes, leastBytes) {
+		return j.joinInPasses(probe, build, emit)
+	}
+	var parts [2]*spool
+	for i, side := range []blockSource{probe, build} {
+		parts[i] = newSpool(j.task.Budget())
+		defer parts[i].Release()
+		columns := expr.Types([2][]*expr.Column{j.join.probe, j.join.build}[i])
+		cut := hashing{columns: columns, keys: len(j.join.NullSafe), partitions: spillPartitions, level: level}
+		if err := cut.newScatterer(j.task.Budget(), parts[i]).scatterAll(side); err != nil {
+			return err
+		}
+	}
+	for part := range spillPartitions {
+		// Cutting does not help a key that has most of the rows.
+		bytes := parts[1].Bytes(part)
+		if bytes > buildBytes/2 {
+			bytes = 0
+		}
+		if err := j.joinSides(parts[0].source(part), parts[1].source(part), bytes, level+1, emit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *partitionJoiner) joinInPasses(probe, build blockSource, emit emitter) error {
 	defer j.reservation.Release()
 	var blocks []*vector.Batch
 	var bytes int64
 	j.matched = j.matched[:0]
-	err := j.build.Read(j.task, partition, each(func(block *vector.Batch) (err error) {
+	err := build(each(func(block *vector.Batch) (err error) {
 		const mostBytes = 1 << 30
 		size := tableBytes(max(block.Size(), int64(block.Len)))
 		if bytes += size; len(blocks) > 0 && bytes > j.leastBytes && (bytes > mostBytes || !j.reservation.TryResize(bytes)) {
-			err = j.pass(partition, blocks, false, one(emit))
+			err = j.pass(probe, blocks, false, emit)
 			blocks, bytes = nil, size
 		}
-		j.reservation.Resize(bytes)
+		j.reservation.Insist(bytes)
 		blocks = append(blocks, block)
 		return err
 	}))
 	if err != nil {
 		return err
 	}
-	return j.pass(partition, blocks, true, one(emit))
+	return j.pass(probe, blocks, true, emit)
 }
 
-func (j *partitionJoiner) pass(partition int, blocks []*vector.Batch, last bool, emit emitter) error {
+func (j *partitionJoiner) pass(probe blockSource, blocks []*vector.Batch, last bool, emit emitter) error {
 	p, read := j.prober, 0
 	table, _ := j.join.newTable(blocks, 0)
 	p.use(table)
-	err := j.probe.Read(j.task, partition, inChunks(func(batch *vector.Batch) error {
+	err := probe(inChunks(func(batch *vector.Batch) error {
+		if err := j.task.Context().Err(); err != nil {
+			return err
+		}
 		p.matched = memory.Extend(p.matched[:0], batch.Len)
 		first := read
 		read += batch.Len

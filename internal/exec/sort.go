@@ -3,11 +3,11 @@ package exec
 import (
 	"bytes"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"sort"
 
 	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/rdd"
@@ -16,9 +16,9 @@ import (
 const (
 	// mostSortedBytes is the size of the ranges that tasks sort, unless memory is short.
 	mostSortedBytes = 2 << 20
-	mostRanges      = 4096
-	samplesPerRange = 32
-	unlimited       = math.MaxInt
+	// More ranges would get too few rows of each flush. A task cuts a range again that is too large for it.
+	mostRanges = 512
+	unlimited  = math.MaxInt
 )
 
 // withSortKeys puts the keys before the output columns, and returns what sorts by the former and gives the latter.
@@ -48,7 +48,7 @@ func (q *Query) sortStored(stored *blockShuffle, columns []*expr.Column, op sort
 	size, err := q.run(stored)
 	ranges := int(min(size/q.sortedBytes(), mostRanges))
 	if err != nil || ranges < 2 {
-		return &wholePartitions{blocks: rdd.New(q.context, allBlocks{shuffled{stored}}), columns: input.types(), op: op}, err
+		return q.sorted(rdd.New(q.context, allBlocks{shuffled{stored}}), input.types(), op), err
 	}
 	sampling := sampler{keys: len(order), rowsPerByte: float64(ranges*samplesPerRange) / float64(size)}
 	sample := vector.NewBatch(input.types()[:len(order)])
@@ -58,41 +58,13 @@ func (q *Query) sortStored(stored *blockShuffle, columns []*expr.Column, op sort
 	}); err != nil {
 		return nil, err
 	}
-	cut := ranging{columns: input.types(), ordering: order, bounds: order.bounds(sample)}
+	cut := ranging{columns: input.types(), ordering: order, bounds: order.bounds(sample, ranges)}
 	ranged := q.shuffle(input, cut.partitions(), cut)
 	_, err = q.run(ranged)
 	stored.Release()
-	return &wholePartitions{blocks: ranged.RDD(), columns: input.types(), op: op, oddAsTheyCome: true}, err
-}
-
-// sampler gives random keys of blocks, in proportion to their size.
-type sampler struct {
-	keys        int
-	rowsPerByte float64
-}
-
-func (s sampler) start(*int) (processor, error) {
-	random := rand.New(rand.NewPCG(1, 2))
-	var picked vector.Batch
-	return func(block *vector.Batch, emit emitter) error {
-		rows := make([]int32, min(int(float64(block.Size())*s.rowsPerByte+random.Float64()), vector.BatchRows))
-		for i := range rows {
-			rows[i] = random.Int32N(int32(block.Len))
-		}
-		if len(rows) == 0 {
-			return nil
-		}
-		return emit(picked.Gather(leading(block, s.keys), rows))
-	}, nil
-}
-
-// bounds returns evenly spaced, distinct keys of a sample, in order.
-func (o ordering) bounds(sample *vector.Batch) *vector.Batch {
-	rows, chosen := (&sorter{ordering: o}).sort(sample), []int32{}
-	for i := samplesPerRange; i < len(rows); i += samplesPerRange {
-		chosen = append(chosen, rows[i])
-	}
-	return sample.Clone(slices.CompactFunc(chosen, func(a, b int32) bool { return o.compare(0, sample, int(a), sample, int(b)) == 0 }))
+	sorted := q.sorted(ranged.RDD(), input.types(), op)
+	sorted.oddAreTies = true
+	return sorted, err
 }
 
 // ranging sends a row that equals bound i to partition 2i+1, which needs
@@ -106,6 +78,10 @@ type ranging struct {
 func (r ranging) partitions() int { return 2*r.bounds.Len + 1 }
 
 func (r ranging) open(task *rdd.Task, out *spool) (filling, error) {
+	return r.newScatterer(task.Budget(), out), nil
+}
+
+func (r ranging) newScatterer(budget *memory.Budget, out *spool) *scatterer {
 	words := make([]uint64, r.bounds.Len)
 	var entries []sortEntry
 	for i, entry := range r.ordering[0].firstWords(&entries, r.bounds.Columns[0]) {
@@ -121,7 +97,7 @@ func (r ranging) open(task *rdd.Task, out *spool) (filling, error) {
 			texts[i] = key.Bytes(i)
 		}
 	}
-	return newScatterer(task.Budget(), r.columns, r.partitions(), out, func(batch *vector.Batch, partitions []int32) {
+	return newScatterer(budget, r.columns, r.partitions(), out, func(batch *vector.Batch, partitions []int32) {
 		for row, entry := range r.ordering[0].firstWords(&entries, batch.Columns[0]) {
 			word := entry.word
 			bound := countBelow(words, word)
@@ -144,7 +120,7 @@ func (r ranging) open(task *rdd.Task, out *spool) (filling, error) {
 			}
 			partitions[row] = int32(2*bound + vector.Bit(tied))
 		}
-	}), nil
+	})
 }
 
 // countBelow is a binary search without branches to mispredict.
@@ -158,7 +134,7 @@ func countBelow(words []uint64, word uint64) (count int) {
 // SortWithin orders the rows of each partition.
 func (q *Query) SortWithin(input Rows, keys []expr.SortKey, output []*expr.Column) Rows {
 	input, op := q.withSortKeys(input, keys, output)
-	return q.rows(&wholePartitions{blocks: q.store(input).RDD(), columns: input.types(), op: op}, output)
+	return q.rows(q.sorted(q.store(input).RDD(), input.types(), op), output)
 }
 
 // sorting gives the first rows of a flat batch in order, and of them some columns.

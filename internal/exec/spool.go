@@ -48,10 +48,14 @@ func (s *spool) add(partition int, block *vector.Batch) error {
 	// A block without columns takes no room, but its rows count in a plan.
 	size := block.Size()
 	part.blocks, part.bytes = append(part.blocks, block), part.bytes+max(size, int64(block.Len))
-	if s.reservation.TryResize(s.reservation.Bytes() + size) {
-		return nil
+	// Small writes are slow. Yet a spool that has outgrown memory gains little by filling it again.
+	held, limit := s.reservation.Bytes()+size, s.budget.Limit()
+	if held <= min(limit/32, 8<<20) {
+		s.reservation.Insist(held)
+	} else if s.file != nil && held > limit/16 || !s.reservation.TryResize(held) {
+		return s.Spill()
 	}
-	return s.Spill()
+	return nil
 }
 
 // seal lets any goroutine read the spool, and the budget spill it.
@@ -63,24 +67,20 @@ func (s *spool) seal() *spool {
 func (s *spool) Spill() (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var encoder codec.Encoder
-	for _, part := range s.parts {
-		for ; len(part.blocks) > 0; part.blocks = part.blocks[1:] {
-			if s.file == nil {
-				if s.file, err = s.budget.NewScratchFile(); err != nil {
-					return err
-				}
-			}
-			if err := encodeBlock(&encoder, part.blocks[0]); err != nil {
-				return err
-			}
-			extent, err := s.file.Append(encoder.Bytes)
-			if err != nil {
-				return err
-			}
-			part.spilled = append(part.spilled, extent)
+	parts := slices.DeleteFunc(slices.Collect(maps.Values(s.parts)), func(part *spoolPart) bool { return len(part.blocks) == 0 })
+	if len(parts) > 0 && s.file == nil {
+		if s.file, err = s.budget.NewScratchFile(); err != nil {
+			return err
 		}
-		part.blocks = nil
+	}
+	if len(parts) > 0 {
+		extents, err := writeBlocks(s.file, parts)
+		if err != nil {
+			return err
+		}
+		for i, part := range parts {
+			part.spilled, part.blocks = append(part.spilled, extents[i]...), nil
+		}
 	}
 	s.reservation.Release()
 	return nil
@@ -122,13 +122,8 @@ func (s *spool) Bytes(partition int) int64 {
 
 func (s *spool) Read(partition int, emit func([]*vector.Batch) error) error {
 	part, file := s.snapshot(partition)
-	for _, extent := range part.spilled {
-		if err := decodeBlocks(file.Open(extent), emit); err != nil {
-			return err
-		}
-	}
-	if len(part.blocks) == 0 {
-		return nil
+	if err := readBlocks(file, part.spilled, emit); err != nil || len(part.blocks) == 0 {
+		return err
 	}
 	return emit(part.blocks)
 }
@@ -136,22 +131,13 @@ func (s *spool) Read(partition int, emit func([]*vector.Batch) error) error {
 func (s *spool) Encode(partition int, w io.Writer) error {
 	var encoder codec.Encoder
 	return s.Read(partition, each(func(block *vector.Batch) error {
-		err := encodeBlock(&encoder, block)
+		encoder.Bytes = encoder.Bytes[:0]
+		err := appendBlock(&encoder, block)
 		if err == nil {
 			_, err = w.Write(encoder.Bytes)
 		}
 		return err
 	}))
-}
-
-const lengthBytes = 8
-
-// encodeBlock leaves a block's length and bytes in the encoder.
-func encodeBlock(encoder *codec.Encoder, block *vector.Batch) error {
-	encoder.Bytes = append(encoder.Bytes[:0], make([]byte, lengthBytes)...)
-	err := codec.For[vector.Batch]().Append(encoder, block)
-	binary.LittleEndian.PutUint64(encoder.Bytes, uint64(len(encoder.Bytes)-lengthBytes))
-	return err
 }
 
 func decodeBlocks(r io.Reader, emit func([]*vector.Batch) error) error {

@@ -11,12 +11,12 @@ import (
 // MostTopRows is the largest count that Top takes.
 const MostTopRows = 1 << 16
 
-// Top returns the first count rows in order, at least 1. Each task keeps only its own best.
+// Top returns the first count rows in order, at least 1, and perhaps more after them. Each task keeps only its own best.
 func (q *Query) Top(input Rows, keys []expr.SortKey, count int, output []*expr.Column) Rows {
 	input, op := q.withSortKeys(input, keys, output)
 	op.limit = count
 	best := q.shuffle(input, 1, top{columns: input.types(), ordering: op.ordering, count: count})
-	return q.rows(&wholePartitions{blocks: best.RDD(), columns: input.types(), op: op}, output)
+	return q.rows(q.sorted(best.RDD(), input.types(), op), output)
 }
 
 type top struct {

@@ -41,12 +41,29 @@ func (q *Query) Window(input Rows, calls []*expr.Over, kept, results []*expr.Col
 	if whole {
 		blocks, largest = rdd.New(q.context, allBlocks{shuffled{stored}}), total
 	}
-	// One task would run out of memory, or leave the other cores idle.
-	tooLarge := largest > q.taskShare()/2 || largest > 4*mostSortedBytes && 2*largest*int64(q.context.DefaultParallelism()) > 3*total
-	if reach, ok := w.reach(); ok && tooLarge {
-		return q.windowInStretches(stored, input.Columns, w, reach, output)
+	if q.prefersStretches(w, largest, total, len(sizes)) {
+		return q.windowInStretches(stored, input.Columns, w, output)
 	}
-	return q.rows(&wholePartitions{blocks: blocks, columns: input.types(), op: w}, output), nil
+	pieces := piecing{
+		columns: input.types(), op: w, keys: w.ordering[:w.partitionKeys], share: q.taskShare(),
+		wholeTies: "a window partition whose values a function collects",
+	}
+	return q.rows(&wholePartitions{piecing: pieces, blocks: blocks}, output), nil
+}
+
+// prefersStretches judges by the sizes of the largest of some partitions of a shuffle, and of them all.
+func (q *Query) prefersStretches(w *windowing, largest, total int64, partitions int) bool {
+	const farRows = 1 << 20
+	switch {
+	case slices.ContainsFunc(w.calls, (*window.Call).SummarizesInLists):
+		// Lists for each stretch are the last resort, for the sake of a few huge window partitions.
+		skewed := largest == total || largest > 4*total/int64(partitions)
+		return skewed && largest > q.context.Budget().Limit()/8
+	case largest > min(q.taskShare()/2, q.context.Budget().MostWhole()/(workingRowBytes+2)): // A row may take one byte.
+		return true
+	}
+	leavesCoresIdle := largest > 4*mostSortedBytes && 2*largest*int64(q.context.DefaultParallelism()) > 3*total
+	return leavesCoresIdle && w.reach() <= farRows && !w.seeks()
 }
 
 // windowing takes the partition keys, the sort keys, the inputs of each call, and the kept columns.
@@ -58,16 +75,14 @@ type windowing struct {
 	inputs        []int // how many each call has
 }
 
-func (w *windowing) reach() (rows int64, ok bool) {
-	const mostRows = 1 << 20
+func (w *windowing) reach() (rows int64) {
 	for _, call := range w.calls {
-		reach, ok := call.Reach()
-		if rows = max(rows, reach); !ok || reach > mostRows {
-			return 0, false
-		}
+		rows = max(rows, call.Reach())
 	}
-	return rows, true
+	return rows
 }
+
+func (w *windowing) seeks() bool { return slices.ContainsFunc(w.calls, (*window.Call).Seeks) }
 
 func (w *windowing) start(*int) (processor, error) {
 	sorter := sorter{ordering: w.ordering}

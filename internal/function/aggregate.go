@@ -24,6 +24,11 @@ type Accumulator interface {
 	Size() int64
 }
 
+// KeepsList reports whether the state of an empty accumulator is a list, which may grow with the rows of a group.
+func KeepsList(a Accumulator) bool {
+	return slices.ContainsFunc(a.State(0, 0), func(state *vector.Vector) bool { return state.Layout == vector.Spans })
+}
+
 // overSample is the input of many examples.
 const overSample = " FROM VALUES (NULL), (1), (2) AS t(x)"
 

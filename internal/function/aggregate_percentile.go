@@ -152,51 +152,75 @@ type weighted struct {
 	member int32
 }
 
+// percentile collects values, and perhaps their weights in a second column.
+type percentile struct {
+	*collector
+	fractions []float64
+	discrete  bool
+	flip      uint64 // of keys, for a descending order
+	items     []weighted
+}
+
 // newPercentile reads the values from the first of the given arguments, and their weights from the second, if any.
 func newPercentile(c *Call, sources ...int) Accumulator {
-	fractions, discrete := c.wantedFractions(), c.Name == "percentile_disc"
-	var flip uint64
+	p := &percentile{fractions: c.wantedFractions(), discrete: c.Name == "percentile_disc"}
 	if len(c.Order) > 0 && c.Order[0].Descending {
-		flip = math.MaxUint64
+		p.flip = math.MaxUint64
 	}
-	var items []weighted
-	return newCollector(c, func(out *vector.Vector, row int, pool []*vector.Vector, members []int32) error {
-		weight, total := func(int32) int64 { return 1 }, int64(len(members))
-		if len(pool) > 1 {
-			weight, total = func(member int32) int64 { return pool[1].Values[int64]()[member] }, 0
-			for _, member := range members {
-				if total += weight(member); weight(member) < 0 || total < 0 {
-					return sqlerr.New("NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "The frequencies of `percentile` must not be negative, nor add up past a BIGINT.")
-				}
+	p.collector = newCollector(c, p.selectIn, sources...)
+	return p
+}
+
+func (p *percentile) key(values *vector.Vector, row int32) uint64 {
+	return vector.OrderedBits(measureAt(values, int(row))) ^ p.flip
+}
+
+func weightAt(pool []*vector.Vector, row int32) int64 {
+	if len(pool) == 1 {
+		return 1
+	}
+	return pool[1].Values[int64]()[row]
+}
+
+func errFrequencies() error {
+	return sqlerr.New("NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "The frequencies of `percentile` must not be negative, nor add up past a BIGINT.")
+}
+
+func (p *percentile) selectIn(out *vector.Vector, row int, pool []*vector.Vector, members []int32) error {
+	weight := func(member int32) int64 { return weightAt(pool, member) }
+	var total int64
+	p.items = slices.Grow(p.items[:0], len(members))
+	for _, member := range members {
+		if total += weight(member); weight(member) < 0 || total < 0 {
+			return errFrequencies()
+		}
+		p.items = append(p.items, weighted{p.key(pool[0], member), member})
+	}
+	p.set(out, row, total, func(n int64) float64 { return measureAt(pool[0], int(selectNth(p.items, n, weight))) })
+	return nil
+}
+
+// set fills a row from values that count total times, of which valueAfter gives the one with n counts before it.
+func (p *percentile) set(out *vector.Vector, row int, total int64, valueAfter func(n int64) float64) {
+	if total == 0 {
+		out.SetNull(row)
+		return
+	}
+	nth := func(n float64) float64 { return valueAfter(min(int64(n), total-1)) }
+	setAtFractions(out, row, p.fractions, func(fraction float64) float64 {
+		if p.discrete {
+			return nth(max(math.Ceil(float64(total)*fraction)-1, 0))
+		}
+		position := float64(total-1) * fraction
+		below, above := math.Floor(position), math.Ceil(position)
+		low := nth(below)
+		if below < above {
+			if high := nth(above); high != low {
+				return (above-position)*low + (position-below)*high
 			}
 		}
-		if total == 0 {
-			out.SetNull(row)
-			return nil
-		}
-		items = slices.Grow(items[:0], len(members))
-		for _, member := range members {
-			items = append(items, weighted{vector.OrderedBits(measureAt(pool[0], int(member))) ^ flip, member})
-		}
-		nth := func(n float64) float64 {
-			return measureAt(pool[0], int(selectNth(items, min(int64(n), total-1), weight)))
-		}
-		setAtFractions(out, row, fractions, func(fraction float64) float64 {
-			if discrete {
-				return nth(max(math.Ceil(float64(total)*fraction)-1, 0))
-			}
-			position := float64(total-1) * fraction
-			below, above := math.Floor(position), math.Ceil(position)
-			low := nth(below)
-			if below < above {
-				if high := nth(above); high != low {
-					return (above-position)*low + (position-below)*high
-				}
-			}
-			return low
-		})
-		return nil
-	}, sources...)
+		return low
+	})
 }
 
 // selectNth returns the member that has n counts before it in the order of the keys. It takes linear time.

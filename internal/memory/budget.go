@@ -21,6 +21,9 @@ type Budget struct {
 
 	mu   sync.Mutex
 	idle list.List // of Spiller, oldest first
+
+	wholeTurn  chan struct{} // full while there is a wholeOwner
+	wholeOwner any
 }
 
 // Spiller is finished data that can move to disk at any time, from any goroutine.
@@ -31,7 +34,7 @@ type Spiller interface {
 
 // NewBudget returns a budget of limit bytes that spills into the folder scratch.
 func NewBudget(limit int64, scratch string) *Budget {
-	return &Budget{limit: limit, scratch: scratch}
+	return &Budget{limit: limit, scratch: scratch, wholeTurn: make(chan struct{}, 1)}
 }
 
 // Limit returns the size of the budget in bytes.
@@ -114,6 +117,13 @@ func (r *Reservation) TryResize(bytes int64) bool {
 func (r *Reservation) Resize(bytes int64) {
 	r.budget.used.Add(bytes - r.bytes)
 	r.bytes = bytes
+}
+
+// Insist is Resize that first spills what is offered, if that is needed to make room.
+func (r *Reservation) Insist(bytes int64) {
+	if !r.TryResize(bytes) {
+		r.Resize(bytes)
+	}
 }
 
 // Release gives everything back. The reservation can grow again.

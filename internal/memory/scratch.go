@@ -39,7 +39,10 @@ func (f *ScratchFile) Append(data []byte) (Extent, error) {
 	return written, nil
 }
 
-// Open returns a reader of what one Append wrote.
+// Size returns the bytes appended so far.
+func (f *ScratchFile) Size() int64 { return f.size }
+
+// Open returns a reader of bytes that have been appended.
 func (f *ScratchFile) Open(e Extent) *io.SectionReader {
 	return io.NewSectionReader(f.file, e.Offset, e.Length)
 }

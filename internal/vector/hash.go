@@ -119,3 +119,8 @@ func OrderedBits(f float64) uint64 {
 	word := math.Float64bits(f + 0)
 	return word ^ (uint64(int64(word)>>63) | 1<<63)
 }
+
+// FromOrderedBits returns a number that has the given OrderedBits.
+func FromOrderedBits(bits uint64) float64 {
+	return math.Float64frombits(bits ^ (^uint64(int64(bits)>>63) | 1<<63))
+}

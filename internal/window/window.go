@@ -104,10 +104,10 @@ func (r *Rows) Compute(c *Call, index int, inputs []*vector.Vector) (values *vec
 		a := r.newAggregator(c, inputs)
 		a.outer = r.outerStates(c, index)
 		return a.compute(c.Result, r.frames(c, inputs))
-	case c.Name == "lag" || c.Name == "lead":
-		values, picks = r.shifted(c, inputs[0], inputs[1])
+	case c.shifts():
+		values, picks = r.shifted(c, newPool(inputs[0], r.outerStates(c, index)), inputs[1])
 	case c.Name == "nth_value":
-		values, picks = nthValues(c, inputs[0], r.frames(c, inputs))
+		values, picks = nthValues(c, newPool(inputs[0], r.outerStates(c, index)), r.frames(c, inputs))
 	case r.beyond[0].partition.rows+int64(len(r.peers.starts))+r.beyond[1].partition.rows > math.MaxInt32:
 		err = sqlerr.New("ARITHMETIC_OVERFLOW", "`%s` cannot number a window partition of more than %d rows.", c.Name, math.MaxInt32)
 	default:
