@@ -16,6 +16,7 @@ func TestQueries(t *testing.T) {
 	for _, s := range []setup{
 		{master: "local[2]", memory: "1g", splitRows: 2, batchRows: 2},
 		{master: "local", memory: "1g", splitRows: 100, batchRows: 100, unoptimized: true},
+		{master: "local[2]", memory: "1b", splitRows: 2, batchRows: 2},
 	} {
 		r := s.start(t)
 		r.define("pets", `SELECT * FROM VALUES (1, 'cat', 4.5, array('nap', 'purr')), (2, 'cat', 3.0, array()), (3, 'dog', NULL, NULL),

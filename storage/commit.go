@@ -62,10 +62,15 @@ func (o Output) Commit(ctx context.Context, staged []StagedFile) error {
 	if err != nil {
 		return err
 	}
+	written := append(Above(o.Folder), o.Folder)
 	for _, f := range staged {
 		if err := files.Rename(ctx, o.staged(f), join(o.Folder, f.Name)); err != nil {
 			return err
 		}
+		written = append(written, join(o.Folder, f.Name))
+	}
+	if err := Sync(ctx, written...); err != nil {
+		return err
 	}
 	if err := files.RemoveAll(ctx, o.temporary()); err != nil {
 		return err

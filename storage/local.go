@@ -88,19 +88,26 @@ func (localFileSystem) Open(_ context.Context, listed FileInfo) (File, error) {
 		file.Close()
 		return nil, err
 	}
-	return &localFile{File: file, size: listed.Size}, nil
+	return &localFile{File: file, listed: listed}, nil
 }
 
 type localFile struct {
 	*os.File
-	size int64
+	listed FileInfo
 }
 
-// ReadAt tells a file that shrank while open from one that ends.
+// ReadAt looks at the file after each read, since anyone may write to it while it is open.
 func (f *localFile) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := f.File.ReadAt(p, offset)
-	if err == io.EOF && offset+int64(n) < f.size {
-		err = &ChangedError{Path: f.Name()}
+	if err != nil && err != io.EOF {
+		return n, err
+	}
+	size, modified, statErr := sizeAndTime(f.File)
+	if statErr != nil {
+		return 0, statErr
+	}
+	if size != f.listed.Size || modified != f.listed.ModTime {
+		return 0, &ChangedError{Path: f.Name()}
 	}
 	return n, err
 }
@@ -135,9 +142,15 @@ func (localFileSystem) Publish(_ context.Context, path string, content []byte) e
 		return err
 	}
 	defer os.Remove(draft)
-	_, err = file.Write(content)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+	if len(content) > 0 { // An empty file is a sign to the living, and need not outlast them.
+		_, err = file.Write(content)
+		err = errors.Join(err, file.Sync())
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	return os.Link(draft, path)
+	if err := os.Link(draft, path); err != nil || len(content) == 0 {
+		return err
+	}
+	return syncLocal(filepath.Dir(path))
 }

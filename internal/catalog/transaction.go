@@ -99,8 +99,8 @@ func (t *Transaction) attempt(edit func(*Transaction) error) (won bool, err erro
 	}
 	files, folder, err := storage.Resolve(w.Resolve(dataset.CatalogFolder))
 	if err == nil && base.number == 0 {
-		if err = files.Mkdir(ctx, folder); errors.Is(err, fs.ErrExist) {
-			err = nil
+		if err = files.Mkdir(ctx, folder); err == nil || errors.Is(err, fs.ErrExist) {
+			err = storage.Sync(ctx, storage.Above(folder)...)
 		}
 	}
 	if err = errors.Join(err, ctx.Err()); err != nil {

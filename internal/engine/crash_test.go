@@ -7,16 +7,21 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
+	"github.com/gosql/gosql/internal/engine"
+	"github.com/gosql/gosql/planner/spec"
 	"github.com/gosql/gosql/storage/dataset"
 )
 
@@ -194,5 +199,61 @@ func TestAWriteThatAnotherOvertakesLandsOrConflicts(t *testing.T) {
 		if got := strings.Join(strings.Fields(run(t, e, c.first+"\n"+total+"t")), " "); got != c.want {
 			t.Errorf("%s, overtaken by %s, gives %s", c.first, c.rival, got)
 		}
+	}
+}
+
+// savePath returns the condition with which a write of one number fails, if it does.
+func savePath(t *testing.T, e *engine.Engine, path string, mode spec.SaveMode, n int) string {
+	query, err := execute(t, e, fmt.Sprintf("SELECT %d AS n", n))
+	if err == nil {
+		query, err = e.Execute(t.Context(), &spec.Save{Query: query, Path: path, Format: "parquet", Mode: mode})
+	}
+	return strings.TrimSpace(rows(t, e, query, err))
+}
+
+func TestWritesToAPathTakeEffectInTurn(t *testing.T) {
+	const writers = 6
+	e := newEngine(t)
+	for mode, wantRows := range map[spec.SaveMode]int{spec.SaveOverwrite: 1, spec.SaveErrorIfExists: 1, spec.SaveIgnore: 1, spec.SaveAppend: writers} {
+		for range 5 {
+			path := t.TempDir() + "/rows"
+			var all sync.WaitGroup
+			for range writers {
+				all.Go(func() {
+					if failure := savePath(t, e, path, mode, 1); failure != "" && (mode != spec.SaveErrorIfExists || failure != "PATH_ALREADY_EXISTS") {
+						t.Errorf("mode %d fails with %s", mode, failure)
+					}
+				})
+			}
+			all.Wait()
+			if got := run(t, e, total+"parquet.`"+path+"`"); got != fmt.Sprintln(wantRows) {
+				t.Fatalf("mode %d leaves %s rows, want %d", mode, got, wantRows)
+			}
+		}
+	}
+}
+
+func TestAStalledOverwriteOfAPathGivesWay(t *testing.T) {
+	defer func(patience time.Duration) { dataset.Patience = patience }(dataset.Patience)
+	dataset.Patience = 0
+	e, outcomes := newEngine(t), map[string]bool{}
+	for step, reached := 1, true; reached; step++ {
+		path := t.TempDir()
+		reached = false
+		atStep(t, step, func() { reached = savePath(t, e, path, spec.SaveOverwrite, 7) == "" })
+		failure := savePath(t, e, path, spec.SaveOverwrite, 100)
+		outcomes[strings.TrimSpace(failure+" "+run(t, e, total+"parquet.`"+path+"`"))] = true
+	}
+	if got := slices.Sorted(maps.Keys(outcomes)); !slices.Equal(got, []string{"100", "7", "CONCURRENT_WRITE 7"}) {
+		t.Errorf("the outcomes are %q", got)
+	}
+}
+
+func TestAWriteOfManyPartitionsGivesEachOneFileATask(t *testing.T) {
+	e, budget := newSmallEngine(t, "1m")
+	const source = "SELECT id AS n, concat('a text of some length ', id) AS s, int(id * 7919 % 1009) AS p FROM range(0, 100000, 1, 1)"
+	got := run(t, e, "CREATE TABLE t PARTITIONED BY (p) AS "+source+"\nSELECT count(DISTINCT _metadata.file_path), sum(hash(n, s, p)) FROM t")
+	if want := run(t, e, "SELECT 1009, sum(hash(n, s, p)) FROM ("+source+")"); got != want || budget.Spilled() == 0 {
+		t.Errorf("got %q, want %q, after spilling %d bytes", got, want, budget.Spilled())
 	}
 }

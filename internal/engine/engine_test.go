@@ -42,6 +42,17 @@ func execute(t *testing.T, e *engine.Engine, text string) (spec.Relation, error)
 	return e.Execute(t.Context(), statement)
 }
 
+func appendRow(text []byte, query *engine.Query, batch *vector.Batch, row int) []byte {
+	printer := function.Printer{Style: function.HiveStyle, Zone: query.Zone()}
+	for i, column := range batch.Columns {
+		if i > 0 {
+			text = append(text, " | "...)
+		}
+		text = printer.Append(text, column, row)
+	}
+	return append(text, '\n')
+}
+
 // rows returns a line for each row, or one for the error.
 func rows(t *testing.T, e *engine.Engine, relation spec.Relation, err error) string {
 	var query *engine.Query
@@ -50,16 +61,9 @@ func rows(t *testing.T, e *engine.Engine, relation spec.Relation, err error) str
 		query, err = e.Analyze(t.Context(), relation)
 	}
 	if err == nil {
-		printer := function.Printer{Style: function.HiveStyle, Zone: query.Zone()}
 		err = query.Run(t.Context(), func(batch *vector.Batch) error {
 			for row := range batch.Len {
-				for i, column := range batch.Columns {
-					if i > 0 {
-						text = append(text, " | "...)
-					}
-					text = printer.Append(text, column, row)
-				}
-				text = append(text, '\n')
+				text = appendRow(text, query, batch, row)
 			}
 			return nil
 		})

@@ -42,10 +42,10 @@ func (e *Engine) save(ctx context.Context, save *spec.Save) error {
 	}
 	exists, err := t.folder.Exists(ctx)
 	switch {
-	case err != nil || exists && save.Mode == spec.SaveIgnore:
+	case err != nil:
 		return err
-	case exists && save.Mode == spec.SaveErrorIfExists:
-		return sqlerr.New("PATH_ALREADY_EXISTS", "Path %s already exists. Write to another, or choose the mode overwrite or append.", path)
+	case exists && (save.Mode == spec.SaveIgnore || save.Mode == spec.SaveErrorIfExists):
+		return refuseExisting(save.Mode, path)
 	}
 	dynamic, err := e.isDynamic(save.Options)
 	if err != nil {
@@ -58,18 +58,30 @@ func (e *Engine) save(ctx context.Context, save *spec.Save) error {
 	if err != nil {
 		return err
 	}
-	change := &dataset.Change{Add: files}
-	if save.Mode == spec.SaveOverwrite {
-		err = overwrite(ctx, t.folder, change, make(dataset.Selection, len(save.PartitionBy)), dynamic)
+	claim := dataset.Exclusive
+	if save.Mode == spec.SaveAppend {
+		claim = dataset.Shared
 	}
-	if err == nil {
-		err = staging.Prepare(ctx, change)
+	return staging.CommitAlone(ctx, claim, !exists, func() (*dataset.Change, error) {
+		change := &dataset.Change{Add: files}
+		switch save.Mode {
+		case spec.SaveAppend:
+			return change, nil
+		case spec.SaveOverwrite:
+			return change, overwrite(ctx, t.folder, change, make(dataset.Selection, len(save.PartitionBy)), dynamic)
+		}
+		if overtaken, err := t.folder.HasFiles(ctx); err != nil || !overtaken {
+			return change, err
+		}
+		return nil, refuseExisting(save.Mode, path)
+	})
+}
+
+func refuseExisting(mode spec.SaveMode, path string) error {
+	if mode == spec.SaveIgnore {
+		return nil
 	}
-	if err != nil {
-		_ = staging.Abort(ctx, !exists) // The first fault matters, and no reader sees what is left.
-		return err
-	}
-	return staging.Commit(ctx)
+	return sqlerr.New("PATH_ALREADY_EXISTS", "Path %s already exists. Write to another, or choose the mode overwrite or append.", path)
 }
 
 func holdsWorkingFolder(path string) bool {

@@ -9,7 +9,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/gosql/gosql/internal/catalog"
+	"github.com/gosql/gosql/internal/exec"
 	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner/plan"
 	"github.com/gosql/gosql/rdd"
@@ -60,6 +62,10 @@ func (e *Engine) stage(ctx context.Context, t *table, query *Query, fresh bool) 
 		return staging, nil, err
 	}
 	job.Ordered = isSorted(optimized)
+	// An open file may buffer a row group, outside the budget.
+	const bytesPerOpenFile, mostOpenFiles = 256 << 20, 4
+	c := query.planner.Context
+	job.OpenFiles = int(min(c.Budget().Limit()/int64(c.DefaultParallelism())/bytesPerOpenFile+1, mostOpenFiles))
 	if job.Staging, err = dataset.NewStaging(ctx, t.folder.Path); err != nil {
 		return staging, nil, err
 	}
@@ -108,7 +114,7 @@ type writeJob struct {
 }
 
 func (j *writeJob) Start(task *rdd.Task) (rdd.Sink[*vector.Batch, written], error) {
-	writer, err := j.NewWriter(task.Context(), task.ID())
+	writer, err := j.NewWriter(task.Context(), task.ID(), func(columns []types.Type) dataset.Sorter { return exec.NewSorter(task, columns) })
 	return &writeSink{Writer: writer, columns: j.Columns, scratch: make([]vector.Vector, len(j.Columns))}, err
 }
 

@@ -35,6 +35,7 @@ type Move struct {
 type storedChange struct {
 	Version int    `json:"version"`
 	Change  Change `json:"change"`
+	Revoked bool   `json:"revoked,omitzero"` // the job must never commit
 }
 
 const (
@@ -76,7 +77,7 @@ func NewStaging(ctx context.Context, folder string) (Staging, error) {
 	return s, files.Mkdir(ctx, s.Path)
 }
 
-func stagingTime(info storage.FileInfo) (began time.Time, isStaging bool) {
+func stagingTime(info storage.FileInfo) (began time.Time, ok bool) {
 	name := path.Base(info.Path)
 	if !info.IsDir || !strings.HasPrefix(name, stagingPrefix) {
 		return began, false
@@ -98,15 +99,43 @@ func (s Staging) Prepare(ctx context.Context, change *Change) error {
 	if err != nil {
 		return err
 	}
-	content, err := json.Marshal(storedChange{changeVersion, *change})
+	content, err := s.record(ctx, change)
 	if err != nil {
-		return fmt.Errorf("cannot record the change to %s: %w", s.Folder(), err)
+		return err
 	}
 	if err := files.RemoveAll(ctx, join(s.Path, preparedName)); err != nil {
 		return err
 	}
 	defer AfterStep()
 	return files.Publish(ctx, join(s.Path, preparedName), content)
+}
+
+// record returns a change as it is stored, once the files that it adds would outlast a loss of power.
+func (s Staging) record(ctx context.Context, change *Change) ([]byte, error) {
+	content, err := json.Marshal(storedChange{Version: changeVersion, Change: *change})
+	if err != nil {
+		return nil, fmt.Errorf("cannot record the change to %s: %w", s.Folder(), err)
+	}
+	written := append(storage.Above(s.Path), s.Path)
+	for _, move := range change.Add {
+		written = append(written, join(s.Path, move.From))
+	}
+	return content, storage.Sync(ctx, written...)
+}
+
+// folders returns those in which a change adds or removes a name.
+func (c *Change) folders(root string) []string {
+	folders := []string{root}
+	names := slices.Concat(c.Remove, c.RemoveFolders, c.MakeFolders)
+	for _, move := range c.Add {
+		names = append(names, move.To)
+	}
+	for _, name := range names {
+		for name = path.Dir(name); name != "."; name = path.Dir(name) {
+			folders = append(folders, join(root, name))
+		}
+	}
+	return folders
 }
 
 // Commit carries out the prepared change. Anyone may call it, at any time and more than once.
@@ -153,6 +182,9 @@ func (s Staging) finish(ctx context.Context) (bool, error) {
 	}
 	if err == nil {
 		err = stored.check()
+	}
+	if err == nil && stored.Revoked {
+		return false, nil
 	}
 	if err == nil {
 		err = s.apply(ctx, &stored.Change)
@@ -204,6 +236,9 @@ func (s Staging) apply(ctx context.Context, change *Change) error {
 	}
 	for _, name := range change.MakeFolders {
 		step(func(ctx context.Context, path string) error { return unless(files.Mkdir(ctx, path), fs.ErrExist) }, join(folder, name))
+	}
+	if err == nil {
+		err = storage.Sync(ctx, change.folders(folder)...)
 	}
 	if !dropped {
 		step(func(ctx context.Context, path string) error {

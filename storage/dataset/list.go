@@ -208,19 +208,28 @@ func (l *lister) walk(folder string, partition []string, depth int) error {
 // settledEntries lists a folder, after finishing any change that was committed there. A missing folder is empty.
 func settledEntries(ctx context.Context, folder string) ([]storage.FileInfo, error) {
 	entries, err := list(ctx, folder)
-	if err != nil {
-		return nil, err
+	// A job may have been moving its files during a listing, and be done by the time that settle looks.
+	for tries := 0; err == nil && tries < 8 && slices.ContainsFunc(entries, isStaging); tries++ {
+		if _, err := settle(ctx, entries); err != nil {
+			return nil, err
+		}
+		earlier := entries
+		if entries, err = list(ctx, folder); slices.EqualFunc(earlier, entries, func(a, b storage.FileInfo) bool { return a.Path == b.Path }) {
+			break
+		}
 	}
-	if changed, err := settle(ctx, entries); err != nil || !changed {
-		return entries, err
-	}
-	return list(ctx, folder)
+	return entries, err
+}
+
+func isStaging(info storage.FileInfo) bool {
+	_, staging := stagingTime(info)
+	return staging
 }
 
 // settle finishes the committed changes among a folder's entries, and reports whether there were any.
 func settle(ctx context.Context, entries []storage.FileInfo) (changed bool, err error) {
 	for _, info := range entries {
-		if _, staging := stagingTime(info); staging {
+		if isStaging(info) {
 			finished, err := Staging{info.Path}.finish(ctx)
 			if changed = changed || finished; err != nil {
 				return changed, err

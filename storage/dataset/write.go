@@ -1,25 +1,18 @@
 package dataset
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"path"
-	"slices"
 
 	"github.com/gosql/gosql/internal/hashtable"
+	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/storage"
 	"github.com/gosql/gosql/storage/format"
 	"github.com/gosql/gosql/storage/internal/cell"
-)
-
-const (
-	// A task streams rows to this many files, and holds back the rows of further partitions up to mostHeldBytes.
-	mostOpenFiles = 4
-	mostHeldBytes = 128 << 20
 )
 
 // Job says how the tasks of a job write their rows, whose partition columns come last. It is plain data.
@@ -31,6 +24,16 @@ type Job struct {
 	Ordered bool
 	// RowsPerFile limits each file, unless it is 0.
 	RowsPerFile int
+	// OpenFiles is how many partitions a task writes as their rows come. It sorts the rows of any others.
+	OpenFiles int
+}
+
+// Sorter orders any number of rows by their first column, and keeps the order of those that tie.
+type Sorter interface {
+	Add(batch *vector.Batch) error
+	// Drain leaves the Sorter empty.
+	Drain(emit func(*vector.Batch) error) error
+	Release()
 }
 
 // Writer writes the files of one task attempt.
@@ -44,7 +47,8 @@ type Writer struct {
 	parts       []*part
 	touched     []*part
 	open        int
-	held        int64
+	held        Sorter // of the number of a part, and the data
+	heldRows    []int32
 	first, last int // the range of the job's partitions that the open files hold
 	gathered    vector.Batch
 	written     []Move
@@ -53,16 +57,17 @@ type Writer struct {
 // part is a partition of the table.
 type part struct {
 	folder string
-	rows   []int32       // of the current batch
-	held   *vector.Batch // or nil
+	rows   []int32 // of the current batch
+	held   bool    // its rows go to the sorter
 	file   io.WriteCloser
 	writer format.Writer
 	count  int // of the rows in file
 }
 
 // NewWriter returns the writer for an attempt, whose number no other attempt of the job has.
-func (j *Job) NewWriter(ctx context.Context, attempt int64) (w *Writer, err error) {
+func (j *Job) NewWriter(ctx context.Context, attempt int64, newSorter func(columns []types.Type) Sorter) (w *Writer, err error) {
 	w = &Writer{Job: j, ctx: ctx, attempt: attempt, first: -1}
+	w.held = newSorter(append([]types.Type{types.Int}, j.Folder.Data.Types()...))
 	if len(j.Folder.Partitions) == 0 {
 		w.parts = []*part{{}}
 	} else {
@@ -93,58 +98,58 @@ func (w *Writer) Write(partition int, rows *vector.Batch) error {
 	for keys := w.grouper.Keys(); len(w.parts) < keys.Len; {
 		w.parts = append(w.parts, &part{folder: w.Folder.nameOf(w.codec, keys.Columns, len(w.parts))})
 	}
-	w.touched = w.touched[:0]
+	w.touched, w.heldRows = w.touched[:0], w.heldRows[:0]
+	open := w.open
 	for row, id := range ids {
 		p := w.parts[id]
-		if len(p.rows) == 0 {
-			w.touched = append(w.touched, p)
+		if len(p.rows) == 0 && !p.held {
+			if p.held = p.writer == nil && open >= w.OpenFiles; !p.held {
+				w.touched, open = append(w.touched, p), open+vector.Bit(p.writer == nil)
+			}
 		}
-		p.rows = append(p.rows, int32(row))
+		if p.held {
+			w.heldRows = append(w.heldRows, int32(row))
+		} else {
+			p.rows = append(p.rows, int32(row))
+		}
 	}
 	for _, p := range w.touched {
-		if err := w.route(p, data); err != nil {
+		if err := w.write(p, w.gathered.Gather(data, p.rows)); err != nil {
 			return err
 		}
 		p.rows = p.rows[:0]
 	}
-	if w.held > mostHeldBytes {
-		return w.release(mostHeldBytes / 2)
+	if len(w.heldRows) == 0 {
+		return nil
 	}
-	return nil
+	numbered := vector.BatchOf(append([]*vector.Vector{vector.Of(types.Int, ids...)}, data.Columns...)...)
+	return w.held.Add(new(vector.Batch).Gather(numbered, w.heldRows))
 }
 
-func (w *Writer) route(p *part, data *vector.Batch) error {
-	if p.held == nil && (p.writer != nil || w.open < mostOpenFiles) {
-		return w.write(p, w.gathered.Gather(data, p.rows))
-	}
-	if p.held == nil {
-		p.held = vector.NewBatch(w.Folder.Data.Types())
-		w.held += p.held.Size()
-	}
-	w.held -= p.held.Size()
-	p.held.Append(data, p.rows)
-	w.held += p.held.Size()
-	return nil
-}
-
-// release writes a file for each of the partitions that hold the most rows, until at most some bytes are held.
-func (w *Writer) release(keep int64) error {
-	holding := slices.DeleteFunc(slices.Clone(w.parts), func(p *part) bool { return p.held == nil })
-	slices.SortFunc(holding, func(a, b *part) int { return cmp.Compare(b.held.Len, a.held.Len) })
-	for _, p := range holding {
-		if keep > 0 && w.held <= keep {
-			break
+// writeHeld writes the sorter's rows, a partition at a time.
+func (w *Writer) writeHeld() error {
+	last := &part{}
+	if err := w.held.Drain(func(batch *vector.Batch) error {
+		ids, data := batch.Columns[0].Values[int32](), &vector.Batch{Len: batch.Len, Columns: batch.Columns[1:]}
+		for start, end := 0, 0; start < batch.Len; start = end {
+			for end < batch.Len && ids[end] == ids[start] {
+				end++
+			}
+			if p := w.parts[ids[start]]; p != last {
+				if err := w.close(last); err != nil {
+					return err
+				}
+				last, p.held = p, false
+			}
+			if err := w.write(last, w.gathered.Gather(data, vector.AllRows(end)[start:])); err != nil {
+				return err
+			}
 		}
-		w.held -= p.held.Size()
-		if err := p.held.Chunks(func(rows *vector.Batch) error { return w.write(p, rows) }); err != nil {
-			return err
-		}
-		p.held = nil
-		if err := w.close(p); err != nil {
-			return err
-		}
+		return w.ctx.Err()
+	}); err != nil {
+		return err
 	}
-	return nil
+	return w.close(last)
 }
 
 func (w *Writer) write(p *part, rows *vector.Batch) error {
@@ -207,12 +212,18 @@ func (w *Writer) Finish() ([]Move, error) {
 			return nil, err
 		}
 	}
-	err := w.release(0)
+	if w.grouper == nil {
+		return w.written, nil
+	}
+	err := w.writeHeld()
 	return w.written, err
 }
 
 // Abort closes the files. They go with the staging folder.
 func (w *Writer) Abort() {
+	if w.held != nil {
+		w.held.Release()
+	}
 	for _, p := range w.parts {
 		if p.file != nil {
 			p.file.Close()
