@@ -3,7 +3,7 @@
 //
 // Usage:
 //
-//	go run . tpch|tpcds|wide|spill|formats|api|linecount|wordcount|pagerank|startup|random [flags]
+//	go run . tpch|tpcds|wide|spill|growth|formats|api|linecount|wordcount|pagerank|startup|random [flags]
 package main
 
 import (
@@ -23,7 +23,7 @@ var cores = runtime.GOMAXPROCS(0)
 // benchmark defines its flags, and returns what runs once they are parsed.
 type benchmark func(flags *flag.FlagSet) func(context.Context, *workspace) error
 
-var benchmarks = map[string]benchmark{"tpch": tpch.benchmark, "tpcds": tpcds.benchmark, "wide": wide.benchmark, "spill": spill.benchmark, "formats": formats, "api": api, "linecount": linecount, "wordcount": wordcount, "pagerank": pagerank, "startup": startup, "random": random}
+var benchmarks = map[string]benchmark{"tpch": tpch.benchmark, "tpcds": tpcds.benchmark, "wide": wide.benchmark, "spill": spill.benchmark, "formats": formats, "api": api, "linecount": linecount, "wordcount": wordcount, "pagerank": pagerank, "startup": startup, "growth": growth, "random": random}
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -36,8 +36,11 @@ func run(args []string) error {
 	if len(args) == 1 && args[0] == duckDBShellCommand {
 		return duckDBShell(os.Stdin, os.Stdout)
 	}
+	if len(args) == 2 && args[0] == reduceCommand {
+		return reduceByKey(args[1])
+	}
 	if len(args) == 0 || benchmarks[args[0]] == nil {
-		return errors.New("name a benchmark: tpch, tpcds, wide, spill, formats, api, linecount, wordcount, pagerank, startup or random; -h after it lists its flags")
+		return errors.New("name a benchmark: tpch, tpcds, wide, spill, growth, formats, api, linecount, wordcount, pagerank, startup or random; -h after it lists its flags")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	measure := benchmarks[args[0]](flags)

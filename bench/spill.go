@@ -2,7 +2,7 @@ package main
 
 // spill is work on TPC-H's tables that holds far more than a small memory limit.
 var spill = &suite{
-	name: "Work past the memory limit", folder: tpch.folder, script: tpch.script, tableNames: []string{"lineitem"},
+	name: "Work past the memory limit", folder: tpch.folder, script: tpch.script, tableNames: []string{"lineitem"}, last: timeReduceByKey,
 	queries: listed([]query{
 		inWords("sort", `SELECT l_orderkey, l_linenumber, l_comment FROM lineitem ORDER BY l_comment, l_orderkey, l_linenumber LIMIT 3 OFFSET 5000000`),
 		inWords("aggregation", `SELECT count(*), max(n), max(total) FROM

@@ -23,6 +23,8 @@ type suite struct {
 	// settings are for gosql and Spark, and duckDBSetup makes DuckDB follow Spark.
 	settings, duckDBSetup []string
 	checksMySQL           bool
+	// last, if set, follows a timed run of all the queries.
+	last func(ctx context.Context, w *workspace, mebibytes, runs int) error
 }
 
 // queryList returns the queries for the tables in a folder.
@@ -177,7 +179,10 @@ func (o *suiteOptions) run(ctx context.Context, w *workspace) error {
 		return err
 	}
 	fmt.Printf("%s in %s on %d cores, beside DuckDB %s\n", o.name, dir, cores, strings.Join(version, ""))
-	return o.runQueries(ctx, c, queries)
+	if err := o.runQueries(ctx, c, queries); err != nil || o.last == nil || o.chosen != nil || o.checkOnly {
+		return err
+	}
+	return o.last(ctx, w, o.memory, *o.runs)
 }
 
 func (o *suiteOptions) runQueries(ctx context.Context, c *contest, all []query) error {

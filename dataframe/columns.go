@@ -71,21 +71,7 @@ func (df *DataFrame) WithColumns(columns ...Column) *DataFrame {
 	if slices.ContainsFunc(added, func(e spec.Expr) bool { _, named := e.(*spec.As); return !named }) {
 		err = term.Misuse("WithColumns takes columns that As has named.")
 	}
-	return df.reselect(func(_ sqlerr.Span, columns []inputColumn) ([]spec.Expr, error) {
-		exprs := exprsOf(columns)
-		for _, e := range added {
-			replaced := false
-			for i, column := range columns {
-				if types.SameName(column.Name, e.(*spec.As).Name) {
-					exprs[i], replaced = e, true
-				}
-			}
-			if !replaced {
-				exprs = append(exprs, e)
-			}
-		}
-		return exprs, nil
-	}, err)
+	return df.derive(&spec.Extend{At: callsite.Here(), Input: df.relation, Exprs: added, Replaces: true}, err)
 }
 
 // WithColumnRenamed gives a column another name. As in Spark, a name that no column has changes nothing.

@@ -78,6 +78,12 @@ func (r *run) operator(original plan.Node, d demand) (exec.Rows, error) {
 		})
 	case *plan.Project:
 		return r.project(n.Input, n.Output(), d.filters.through(n.Items), plan.Values(n.Items))
+	case *plan.Chain:
+		d.filters = d.filters.on(expr.SetOf(n.Input.Output()))
+		return r.above(n.Input, d.reading(plan.Values(n.Items)...), func(input exec.Rows) (exec.Rows, error) {
+			columns := plan.Columns(n.Items)
+			return r.query.Chain(input, columns, plan.Values(n.Items), d.columns.Keep(slices.Concat(input.Columns, columns))), nil
+		})
 	case *plan.Expand:
 		return r.project(n.Input, n.Columns, nil, n.Rows...)
 	case *plan.Aggregate:

@@ -17,6 +17,9 @@ type relation struct {
 	*scope
 	// block is the select list that gave the columns, if what is above can still reach beneath it.
 	block *block
+	// extensions counts the steps in a row that have added columns. The last of them may have made ownChain.
+	extensions int
+	ownChain   *plan.Chain
 }
 
 func relationOf(node plan.Node) *relation {
@@ -76,17 +79,15 @@ func (f frame) dispatch(r spec.Relation) (*relation, error) {
 	case *spec.Alias:
 		return f.alias(r)
 	case *spec.Project:
-		result, err := f.selectList(r.Input, r.Exprs, nil)
-		if err == nil && r.RowByRow && result.block.group != nil {
-			return nil, sqlerr.New("PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION", "Only |> AGGREGATE takes aggregate functions.")
-		}
-		return result, err
+		return f.project(r)
+	case *spec.Extend:
+		return f.extension(r)
 	case *spec.Sealed:
 		input, err := f.relation(r.Input)
 		if err != nil {
 			return nil, err
 		}
-		return &relation{node: input.node, scope: input.scope}, nil
+		return &relation{node: input.node, scope: input.scope, extensions: input.extensions, ownChain: input.ownChain}, nil
 	case *spec.Aggregate:
 		return f.selectList(r.Input, r.Exprs, r)
 	case *spec.Filter:

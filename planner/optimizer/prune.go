@@ -34,6 +34,19 @@ func pruneColumns(n plan.Node, needed expr.ColumnSet) plan.Node {
 			return pruneColumns(node.Input, needed)
 		}
 		n, needed = &plan.Window{Input: node.Input, Calls: calls}, maps.Clone(needed)
+	case *plan.Chain:
+		var items []plan.Named
+		needed = maps.Clone(needed)
+		for _, item := range slices.Backward(node.Items) {
+			if needed.Has(item.Column) {
+				items = append(items, item)
+				needed.Add(item.Expr)
+			}
+		}
+		if slices.Reverse(items); len(items) == 0 {
+			return pruneColumns(node.Input, needed)
+		}
+		n = &plan.Chain{Input: node.Input, Items: items}
 	case *plan.Project:
 		n = &plan.Project{Input: node.Input, Items: slices.DeleteFunc(slices.Clone(node.Items), unneeded)}
 		needed = expr.ColumnSet{}

@@ -25,6 +25,8 @@ func pushFilters(n plan.Node, conditions []expr.Expr) plan.Node {
 		if !expr.IsVolatile(n.List) {
 			pushed, conditions = movable(conditions, expr.SetOf(n.Input.Output()).Covers)
 		}
+	case *plan.Chain:
+		pushed, conditions = movable(conditions, expr.SetOf(n.Input.Output()).Covers)
 	case *plan.Window:
 		// A condition on the partition keys keeps or drops whole partitions.
 		keys := expr.ColumnSet{}

@@ -20,6 +20,9 @@ func (c copier) node(n Node) Node {
 		return &Shared{Source: n.Source, Columns: mapSlice(n.Columns, c.column)}
 	case *Project:
 		return &Project{Input: n.Input, Items: mapSlice(n.Items, c.named)}
+	case *Chain:
+		n.Items = mapSlice(n.Items, func(item Named) Named { return Named{c.column(item.Column), c.expr(item.Expr)} })
+		return n
 	case *Expand:
 		return &Expand{Input: n.Input, Columns: mapSlice(n.Columns, c.column), Rows: n.Rows}
 	case *Aggregate:

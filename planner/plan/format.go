@@ -95,6 +95,8 @@ func (p *printer) describe(n Node) string {
 		return "Filter " + p.Format(n.Condition)
 	case *Project:
 		return "Project " + p.named(n.Items)
+	case *Chain:
+		return "Chain " + p.named(n.Items)
 	case *Expand:
 		rows := mapSlice(n.Rows, func(row []expr.Expr) string { return "(" + p.Join(row, ", ") + ")" })
 		return "Expand " + strings.Join(rows, ", ") + " AS " + columns()

@@ -51,6 +51,9 @@ func OuterColumns(n Node) expr.ColumnSet {
 	read, defined := expr.ColumnSet{}, expr.ColumnSet{}
 	Any(n, func(n Node) bool {
 		read.Add(Exprs(n)...)
+		if chain, ok := n.(*Chain); ok {
+			defined.Add(expr.List(Columns(chain.Items))...)
+		}
 		for _, input := range n.Inputs() {
 			defined.Add(expr.List(input.Output())...)
 		}

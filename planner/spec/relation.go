@@ -74,6 +74,15 @@ type Project struct {
 	RowByRow bool // aggregate functions are refused
 }
 
+// Extend gives the columns of its input, and then more.
+type Extend struct {
+	Node
+	Input Relation
+	Exprs []Expr
+	// Replaces puts a named expression in the place of the columns of its name, if there are any.
+	Replaces bool
+}
+
 // Sealed keeps what is above a relation from using the columns that its select list left out.
 type Sealed struct {
 	Node
@@ -190,6 +199,7 @@ func (*Local) isRelation()         {}
 func (*Alias) isRelation()         {}
 func (*Project) isRelation()       {}
 func (*Sealed) isRelation()        {}
+func (*Extend) isRelation()        {}
 func (*Filter) isRelation()        {}
 func (*Aggregate) isRelation()     {}
 func (*Having) isRelation()        {}

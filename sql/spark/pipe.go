@@ -26,7 +26,8 @@ func (p *parser) pipeOperator(query spec.Relation) spec.Relation {
 		if p.at("*") {
 			p.fail(p.peek(0).span(), sqlerr.New("INVALID_USAGE_OF_STAR_OR_REGEX", "EXTEND takes no star."))
 		}
-		return project(append([]spec.Expr{&spec.Star{}}, p.list(p.namedExpr)...)...)
+		exprs := p.list(p.namedExpr)
+		return &spec.Extend{At: p.since(start), Input: input, Exprs: exprs}
 	case p.accept("SET"):
 		p.list(func() spec.Relation {
 			at, name := p.peek(0).span(), p.plainIdentifier()
