@@ -14,6 +14,7 @@ func TestPlans(t *testing.T) {
 	r.define("trips", "SELECT id, id * 7 % 2000 AS rider, id % 50 AS zone, id % 90 AS fare, if(id % 9 = 0, NULL, id % 5) AS stars FROM range(30000)")
 	r.define("riders", "SELECT id, 'rider ' || id AS name, id % 50 AS home FROM range(2000)")
 	r.define("zones", "SELECT id, 'city ' || (id % 10) AS city FROM range(50)")
+	r.define("days", "SELECT id, id div 7 AS week FROM range(40000)")
 	datadriven.Walk(t, "../testdata/optimizer", func(t *testing.T, path string) {
 		datadriven.RunTest(t, path, func(_ *testing.T, c *datadriven.TestData) string { return plan.Format(r.plan(c.Input)) })
 	})

@@ -14,8 +14,8 @@ func regularExpressions() []Scalar {
 	return []Scalar{
 		fallible("rlike", "Whether a regular expression matches anywhere in a string.", Example{`'a12' RLIKE '[0-9]{2}$'`, "true"},
 			takes(types.Boolean, types.String, types.String), matching(giving[bool], func(c *cell, r *javaregex.Regexp) bool {
-				_, found := firstMatch(c, r, 0)
-				return found
+				found, err := r.Matches(c.text(0))
+				return c.passes(err) && found
 			}), "regexp", "regexp_like"),
 		fallible("regexp_count", "Counts the matches of a regular expression.", Example{"regexp_count('a1b22', '[0-9]+')", "2"},
 			takes(types.Int, types.String, types.String), matching(giving[int32], func(c *cell, r *javaregex.Regexp) (count int32) {
@@ -35,7 +35,7 @@ func regularExpressions() []Scalar {
 			})),
 		fallible("regexp_substr", "A regular expression's first match, or NULL.", Example{"regexp_substr('a12b3', '[0-9]+')", "12"},
 			takes(types.String, types.String, types.String), matching(givingPart, func(c *cell, r *javaregex.Regexp) []byte {
-				match, _ := firstMatch(c, r, 0)
+				match := firstMatch(c, r, 0)
 				if len(match) == 0 {
 					c.setNull()
 				}
@@ -44,8 +44,7 @@ func regularExpressions() []Scalar {
 		fallible("regexp_extract", "A group of a regular expression's first match, group 1 if left out, or an empty string.",
 			Example{"regexp_extract('k=v', '(.)=(.)', 2)", "v"},
 			takesAtLeast(2, types.String, types.String, types.String, types.Int), matching(givingPart, func(c *cell, r *javaregex.Regexp) []byte {
-				group, _ := firstMatch(c, r, c.intOr(2, 1))
-				return group
+				return firstMatch(c, r, c.intOr(2, 1))
 			})),
 		fallible("regexp_extract_all", "A group of each match of a regular expression, group 1 if left out.", Example{"regexp_extract_all('a1b2', '([a-z])')", `["a","b"]`},
 			takesAtLeast(2, texts, types.String, types.String, types.Int), matchingList(func(c *cell, r *javaregex.Regexp, groups *vector.Vector) {
@@ -103,12 +102,12 @@ func matchGroup(c *cell, r *javaregex.Regexp, m *javaregex.Match, group int64) [
 	return m.Group(int(group))
 }
 
-func firstMatch(c *cell, r *javaregex.Regexp, group int64) (text []byte, found bool) {
+func firstMatch(c *cell, r *javaregex.Regexp, group int64) (text []byte) {
 	c.passes(r.Each(c.text(0), func(m javaregex.Match) bool {
-		text, found = matchGroup(c, r, &m, group), true
+		text = matchGroup(c, r, &m, group)
 		return false
 	}))
-	return text, found
+	return text
 }
 
 func positiveStart(s Site) error {

@@ -10,10 +10,8 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
-	"golang.org/x/text/transform"
 
 	"github.com/gosql/gosql/internal/types"
-	"github.com/gosql/gosql/internal/vector"
 )
 
 func textEdits() []Scalar {
@@ -65,22 +63,10 @@ func appendReplaced(dst, text, search, replacement []byte) []byte {
 	return append(dst, text...)
 }
 
-// changeCase flips the 26 letters from first itself, and leaves the rest of Unicode to a Caser.
 func changeCase(name, alias string, example Example, first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser) Scalar {
 	return safe(name, "Changes a string to "+name+" case.", example, takes(types.String, types.String), perKernel(func(Site) kernelMaker {
-		caser := newCaser(language.Und)
-		return givingText(func(c *cell, dst []byte) []byte {
-			dst = append(dst, c.text(0)...)
-			for i, b := range dst {
-				if b >= utf8.RuneSelf {
-					// With too little room, the caser would lose sight of where a word ends.
-					dst, _, _ = transform.Append(caser, slices.Grow(dst[:0], 3*len(dst)), c.text(0))
-					return dst
-				}
-				dst[i] = b ^ byte(vector.Bit(b-first < 26))<<5
-			}
-			return dst
-		})
+		changer := caseChanger{first: first, caser: newCaser(language.Und)}
+		return givingText(func(c *cell, dst []byte) []byte { return changer.append(dst, c.text(0)) })
 	}), alias)
 }
 

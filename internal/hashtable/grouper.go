@@ -2,7 +2,6 @@ package hashtable
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/simd"
@@ -11,8 +10,6 @@ import (
 )
 
 const (
-	// mostCombinations bounds the array that dictionary codes index.
-	mostCombinations = 1 << 20
 	// widestWindow bounds the array that an integer key indexes, and windowPerRow is how much of it each row pays for.
 	widestWindow = 1 << 23
 	windowPerRow = 16
@@ -72,60 +69,6 @@ func (g *Grouper) assign(keys []*vector.Vector, mostRehashed int) []int32 {
 
 // Hashed returns how many of the keys are in a hash table.
 func (g *Grouper) Hashed() int { return g.table.hashed }
-
-// combinations remembers the group of each combination of codes, while the dictionaries stay the same.
-type combinations struct {
-	// dictionaries has, for each key, the ID of its dictionary and whose codes it shares.
-	dictionaries, latest []uint64
-	rows                 int // how many have come with those
-	ids                  []int32
-	codes                []int32
-	independent          []*vector.Vector
-}
-
-// combine returns one code a row, or nil unless all keys have lasting dictionaries, and there have been enough rows to pay for them.
-func (c *combinations) combine(keys []*vector.Vector) []int32 {
-	count := 1
-	c.latest, c.independent = c.latest[:0], c.independent[:0]
-	for _, key := range keys {
-		if key.Dict == nil || key.Dict.ID == 0 {
-			return nil
-		}
-		leader := slices.IndexFunc(c.independent, key.SharesCodes)
-		if key.IsConstant() {
-			leader = len(keys)
-		}
-		if c.latest = append(c.latest, key.Dict.ID, uint64(leader)); leader >= 0 {
-			continue
-		}
-		if count, c.independent = count*key.Dict.Len, append(c.independent, key); count > mostCombinations {
-			return nil
-		}
-	}
-	if !slices.Equal(c.latest, c.dictionaries) {
-		c.dictionaries, c.rows, c.ids = append(c.dictionaries[:0], c.latest...), 0, c.ids[:0]
-	}
-	if c.rows += keys[0].Len; count > windowPerRow*c.rows {
-		return nil
-	}
-	if len(c.ids) == 0 {
-		c.ids = memory.Resize(c.ids, count)
-		for i := range c.ids {
-			c.ids[i] = absent
-		}
-	}
-	c.codes = memory.Resize(c.codes, keys[0].Len)
-	if len(c.independent) == 0 {
-		clear(c.codes)
-		return c.codes
-	}
-	combined := c.independent[0].Codes
-	for _, key := range c.independent[1:] {
-		simd.MultiplyAdd(c.codes, combined, int32(key.Dict.Len), key.Codes)
-		combined = c.codes
-	}
-	return combined
-}
 
 func (g *Grouper) assignByCodes(keys []*vector.Vector) bool {
 	codes := g.byCodes.combine(keys)

@@ -38,6 +38,7 @@ type relation struct {
 	attachment *plan.Join
 	needs      relationSet
 	growth     float64
+	surveyed   bool
 }
 
 type member struct {
@@ -75,7 +76,7 @@ func (g *joinGraph) collect(n plan.Node, room int, order func(plan.Node) plan.No
 	if j.Kind == plan.Inner {
 		return slices.Concat(conditions, g.collect(j.Right, room-(len(g.relations)-before), order), expr.Conjuncts(j.Condition))
 	}
-	r := g.add(order(j.Right), j)
+	r := g.add(g.withoutRepeatedKeys(j, order(j.Right)), j)
 	own := relationSet(1) << (len(g.relations) - 1)
 	// It needs some left side even if its condition reads none. A scalar subquery must not see rows that its own left side lacks.
 	if r.needs = g.needs(j.Condition) &^ own; r.needs == 0 || j.Kind == plan.LeftSingle {

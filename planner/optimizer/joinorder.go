@@ -12,10 +12,11 @@ import (
 
 // Costs are in units of about what it takes to give one joined row.
 const (
-	buildCost  = 4   // for each row of a table
-	columnCost = 0.5 // for each of its values; a string costs stringCost times that
-	stringCost = 4
-	probeCost  = 0.5
+	buildCost     = 4   // for each row of a table
+	columnCost    = 0.5 // for each of its values; a string costs stringCost times that
+	stringCost    = 4
+	probeCost     = 0.5
+	compositeCost = 2 // more for each probe of a product
 	// mostExhaustive is how many parts dynamic programming orders. Greedy steps first reduce more to that.
 	mostExhaustive = 10
 )
@@ -37,6 +38,7 @@ func (o *optimizer) orderJoins(n plan.Node) plan.Node {
 	if _, ok := reorderable(top); ok {
 		g := &joinGraph{estimator: o.estimator, owners: map[expr.ID]relationSet{}}
 		g.analyze(g.collect(n, mostRelations, o.orderJoins))
+		g.narrowKeys(o.ctx)
 		if best := g.search(); best != nil {
 			return g.build(best)
 		}
@@ -146,6 +148,9 @@ func (g *joinGraph) cost(probe, build *joinTree, rows float64) float64 {
 	case ofBuild == nil && !g.hasKey(probe.set, build.set):
 		// A product of small tables may save work on paper, but makes no useful filter for a scan.
 		work += 16 * probe.rows * build.rows
+	case ofBuild == nil && build.left != nil && g.attached(build.left) == nil && g.attached(build.right) == nil && !g.hasKey(build.left.set, build.right.set):
+		// Its key then has several columns, which must be hashed where each alone might index an array.
+		work += compositeCost * probe.rows
 	}
 	return min(probe.cost+build.cost+work, ceiling)
 }

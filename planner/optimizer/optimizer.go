@@ -16,6 +16,7 @@ import (
 )
 
 type optimizer struct {
+	ctx       context.Context
 	estimator *estimate.Estimator
 	// lowered has the optimizer's own copy of each source, which it changes in place.
 	lowered map[*plan.Source]*plan.Source
@@ -39,7 +40,7 @@ func Lower(ctx context.Context, n plan.Node) (plan.Node, error) {
 }
 
 func newOptimizer(ctx context.Context) *optimizer {
-	return &optimizer{estimator: estimate.New(ctx, true), lowered: map[*plan.Source]*plan.Source{}}
+	return &optimizer{ctx: ctx, estimator: estimate.New(ctx, true), lowered: map[*plan.Source]*plan.Source{}}
 }
 
 // refuse fails the optimization. The rule that calls it goes on with any well-formed plan.

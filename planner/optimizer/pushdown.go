@@ -124,7 +124,11 @@ func pushIntoJoin(n *plan.Join, above []expr.Expr) plan.Node {
 		more, above = takeConditions(above, right, nil)
 		toRight = append(toRight, more...)
 	}
-	joined := join(kind, pushFilters(n.Left, toLeft), pushFilters(n.Right, toRight), on...)
+	leftInput, rightInput := n.Left, n.Right
+	if kind == plan.Inner {
+		leftInput, rightInput = narrowJoins(leftInput, expr.And(on...)), narrowJoins(rightInput, expr.And(on...))
+	}
+	joined := join(kind, pushFilters(leftInput, toLeft), pushFilters(rightInput, toRight), on...)
 	joined.Mark = n.Mark
 	return plan.Where(joined, above...)
 }
@@ -143,6 +147,28 @@ func narrowedKind(kind plan.JoinKind, filter expr.Expr, left, right expr.ColumnS
 		return plan.RightOuter
 	}
 	return plan.Inner
+}
+
+// narrowJoins applies narrowedKind to a tree of joins whose rows must meet the condition of a join above.
+func narrowJoins(n plan.Node, condition expr.Expr) plan.Node {
+	j, ok := n.(*plan.Join)
+	if !ok || expr.IsVolatile(j.Condition) {
+		return n
+	}
+	narrowed := *j
+	if j.Kind != plan.Inner {
+		narrowed.Kind = narrowedKind(j.Kind, condition, expr.SetOf(j.Left.Output()), expr.SetOf(j.Right.Output()))
+	}
+	if narrowed.Kind == plan.Inner || narrowed.Kind == plan.LeftOuter {
+		narrowed.Left = narrowJoins(j.Left, condition)
+	}
+	if narrowed.Kind == plan.Inner || narrowed.Kind == plan.RightOuter {
+		narrowed.Right = narrowJoins(j.Right, condition)
+	}
+	if narrowed == *j {
+		return n
+	}
+	return &narrowed
 }
 
 // takeConditions returns the conditions on one side alone, with what the others imply for it, and then those others.

@@ -17,6 +17,9 @@ func simplify(e expr.Expr) expr.Expr { return expr.Rewrite(e, simplifyStep) }
 
 func simplifyStep(e expr.Expr) expr.Expr {
 	e = expr.Fold(e)
+	if aggregation, ok := e.(*expr.Aggregation); ok {
+		return caseAsFilter(aggregation)
+	}
 	call, ok := e.(*expr.Call)
 	if !ok {
 		return e

@@ -2,10 +2,12 @@
 //
 // A pattern is rewritten for a backtracking engine, with every class, flag and
 // anchor spelled out. A search that takes too long fails instead of hanging.
+// Whether there is a match at all, an automaton can tell for most patterns.
 package javaregex
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"slices"
 	"time"
@@ -27,8 +29,12 @@ type Regexp struct {
 	groups  int
 	names   map[string]int
 
+	translated string     // until the automaton is made from it
+	automaton  *automaton // may be nil
+
 	runes   []rune
-	offsets []int // of each rune and of the end; empty for ASCII
+	ascii   int   // how many of the first runes take one byte
+	offsets []int // of each later rune, and of the end
 }
 
 // Compile reads a pattern.
@@ -45,7 +51,7 @@ func Compile(pattern string) (*Regexp, error) {
 	}
 	if t.err == nil {
 		if r.engine, t.err = regexp2.Compile(translated); t.err == nil {
-			r.engine.MatchTimeout = searchLimit
+			r.engine.MatchTimeout, r.translated = searchLimit, translated
 			return r, nil
 		}
 	}
@@ -57,6 +63,24 @@ func Compile(pattern string) (*Regexp, error) {
 
 // Groups counts the capturing groups.
 func (r *Regexp) Groups() int { return r.groups }
+
+// Matches reports whether the pattern matches anywhere in text.
+func (r *Regexp) Matches(text []byte) (found bool, err error) {
+	if r.translated != "" {
+		r.automaton, r.translated = newAutomaton(r.translated), ""
+	}
+	if r.automaton != nil && r.automaton.suits(text) {
+		if verdict := r.automaton.run(text); verdict != overflowed {
+			return verdict == matched, nil
+		}
+		r.automaton = nil
+	}
+	err = r.Each(text, func(Match) bool {
+		found = true
+		return false
+	})
+	return found, err
+}
 
 // Match is one place in a text. It is valid during the call that receives it.
 type Match struct {
@@ -77,13 +101,17 @@ func (m *Match) Group(i int) []byte {
 
 func (r *Regexp) bounds(view regexp2.MatchView, group int) (start, end int) {
 	start, length, ok := view.GroupRange(group)
-	switch {
-	case !ok:
+	if !ok {
 		return 0, 0
-	case len(r.offsets) == 0:
-		return start, start + length
 	}
-	return r.offsets[start], r.offsets[start+length]
+	return r.offsetOf(start), r.offsetOf(start + length)
+}
+
+func (r *Regexp) offsetOf(position int) int {
+	if position < r.ascii {
+		return position
+	}
+	return r.offsets[position-r.ascii]
 }
 
 // Each gives yield the matches in text, until it returns false.
@@ -108,17 +136,22 @@ func (r *Regexp) Each(text []byte, yield func(Match) bool) error {
 }
 
 func (r *Regexp) decode(text []byte) {
-	runes, all := slices.Grow(r.runes[:0], len(text))[:len(text)], byte(0)
-	for i, b := range text {
-		runes[i], all = rune(b), all|b
+	runes, n := slices.Grow(r.runes[:0], len(text))[:len(text)], 0
+	for ; n+8 <= len(text) && binary.LittleEndian.Uint64(text[n:])&0x8080808080808080 == 0; n += 8 {
+		from, to := (*[8]byte)(text[n:]), (*[8]rune)(runes[n:])
+		to[0], to[1], to[2], to[3] = rune(from[0]), rune(from[1]), rune(from[2]), rune(from[3])
+		to[4], to[5], to[6], to[7] = rune(from[4]), rune(from[5]), rune(from[6]), rune(from[7])
 	}
-	if r.runes, r.offsets = runes, r.offsets[:0]; all >= utf8.RuneSelf {
-		r.runes = runes[:0]
-		for at, letter := range string(text) {
-			r.runes, r.offsets = append(r.runes, letter), append(r.offsets, at)
-		}
-		r.offsets = append(r.offsets, len(text))
+	for ; n < len(text) && text[n] < utf8.RuneSelf; n++ {
+		runes[n] = rune(text[n])
 	}
+	r.ascii = n
+	offsets := r.offsets[:0]
+	for at, letter := range string(text[n:]) {
+		runes[n], offsets = letter, append(offsets, r.ascii+at)
+		n++
+	}
+	r.runes, r.offsets = runes[:n], append(offsets, len(text))
 }
 
 // Expand appends a replacement, in which $1 or ${name} is a group and a backslash quotes the next character.

@@ -1,0 +1,59 @@
+package javaregex
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func checkAutomaton(t *testing.T, r *Regexp, text string) {
+	want := false
+	if r.Each([]byte(text), func(Match) bool { want = true; return false }) != nil {
+		return
+	}
+	if got, err := r.Matches([]byte(text)); err == nil && got != want {
+		t.Fatalf("%q in %q gives %v, but backtracking %v", r.source, text, got, want)
+	}
+}
+
+func TestAutomatonAgreesWithBacktracking(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	draw := func(pieces []string, most int) (text string) {
+		for range random.IntN(most + 1) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		return text
+	}
+	syntax := strings.Fields(`a b ab é k 世 . \w \S [^a] [a-é] \p{L} \n ( ( ) ) | * + ? *? {2} {1,3} ^ $ \b \B \A \z \Z \x{FFFD} (?i) (?iu) (?s) (?m) (?d) (?U) (?=a) ++ \1 (a|b) (b|)`)
+	letters := strings.Split("a,a,b,b,A,é,É,k,K,\u212a,世,😀, ,_,\n,\r,\u0085,\u2028,\xff", ",")
+	automata := 0
+	for range 6000 {
+		r, err := Compile(draw(syntax, 6))
+		if err != nil {
+			continue
+		}
+		for range 30 {
+			checkAutomaton(t, r, draw(letters, 6))
+		}
+		if r.automaton != nil {
+			automata++
+		}
+	}
+	if automata < 1500 {
+		t.Errorf("only %d patterns had an automaton", automata)
+	}
+}
+
+func TestAutomatonGivesUpPastItsSize(t *testing.T) {
+	r, err := Compile("a[ab]{14}c")
+	if err != nil {
+		t.Fatal(err)
+	}
+	random, text := rand.New(rand.NewPCG(5, 6)), make([]byte, 5000)
+	for i := range text {
+		text[i] = "ab"[random.IntN(2)]
+	}
+	if found, err := r.Matches(append(text, "abbbbbbbbbbbbbbc"...)); !found || err != nil || r.automaton != nil {
+		t.Errorf("got %v, %v, and an automaton: %v", found, err, r.automaton != nil)
+	}
+}
