@@ -72,11 +72,11 @@ linters:
             &exec {pkg: github.com/gosql/gosql/internal/exec},
             {pkg: github.com/gosql/gosql/storage/format}, {pkg: github.com/gosql/gosql/storage/parquet}]
         storage-and-scheduler:
-          files: ["**/storage/**", "**/internal/{scheduler,remote}/*.go", "!$test", "!**/storagetest/*.go"]
+          files: ["**/storage/**", "**/internal/{scheduler,remote}/*.go", "**/internal/cluster/**", "!$test", "!**/storagetest/*.go"]
           deny: [*shell, *output, *session, *dataframe, *engine, *planner, *sql, *catalog, *function, *expr, *exec,
             &rdd {pkg: github.com/gosql/gosql/rdd}]
         values:
-          files: ["**/internal/{types,sqlerr,memory,decimal,datetime,vector,simd,hashtable,codec,blocks,javatext,keyed,arrowconv}/*.go", "!$test"]
+          files: ["**/internal/{types,sqlerr,memory,decimal,datetime,vector,simd,hashtable,codec,blocks,javatext,keyed,arrowconv,wire,settings,inspect,hadooprpc}/*.go", "!$test"]
           deny: [*shell, *output, *session, *dataframe, *engine, *planner, *sql, *catalog, *function, *expr, *exec, *rdd,
             &storage {pkg: github.com/gosql/gosql/storage},
             &scheduler {pkg: github.com/gosql/gosql/internal/scheduler},

@@ -40,7 +40,7 @@ type runner struct {
 }
 
 func (s setup) start(t *testing.T) *runner {
-	c, err := rdd.NewContext(map[string]string{"spark.master": s.master, "spark.driver.memory": s.memory, "spark.local.dir": t.TempDir()})
+	c, err := rdd.NewContext(map[string]string{"spark.master": s.master, "spark.driver.memory": s.memory, "spark.executor.memory": s.memory, "spark.task.maxFailures": "1", "spark.local.dir": t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

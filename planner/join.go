@@ -54,7 +54,7 @@ func (r *run) join(n *plan.Join, d demand) (exec.Rows, error) {
 			toProbe = append(toProbe, exec.KeyFilter{Key: key, Set: set})
 		}
 	}
-	return r.above(n.Left, demand{columns: d.columns, filters: toProbe}, func(left exec.Rows) (exec.Rows, error) { return build.Probe(left), nil })
+	return r.above(n.Left, demand{columns: d.columns, filters: toProbe}, build.Probe)
 }
 
 // bandOf finds the first inequality of each direction between the sides of a join.

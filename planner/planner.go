@@ -7,6 +7,7 @@ package planner
 
 import (
 	"context"
+	"errors"
 
 	"github.com/gosql/gosql/internal/exec"
 	"github.com/gosql/gosql/internal/expr"
@@ -34,7 +35,19 @@ func (Planner) Optimize(ctx context.Context, analyzed plan.Node) (plan.Node, err
 // Run runs an optimized plan, and gives emit its rows in order, one call at a time.
 // A batch is valid until emit returns. An error of emit stops the query, and is returned.
 func (p Planner) Run(ctx context.Context, optimized plan.Node, emit func(*vector.Batch) error) error {
-	return p.run(ctx, optimized, func(_ context.Context, query *exec.Query, rows exec.Rows) error { return query.Stream(rows, emit) })
+	const mostAttempts = 4
+	for attempt := 1; ; attempt++ {
+		emitted := false
+		err := p.run(ctx, optimized, func(_ context.Context, query *exec.Query, rows exec.Rows) error {
+			return query.Stream(rows, func(batch *vector.Batch) error {
+				emitted = true
+				return emit(batch)
+			})
+		})
+		if emitted || attempt == mostAttempts || !errors.Is(err, rdd.ErrInputChanged) {
+			return err
+		}
+	}
 }
 
 // WithRDD lends use the RDD of an optimized plan's rows, whose partitions are in order, to run jobs on.

@@ -8,13 +8,14 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gosql/gosql/internal/rddtest"
 	"github.com/gosql/gosql/rdd"
 )
 
 // counted returns some numbers, and how many of them have been computed.
 func counted(c *rdd.Context, n, partitions int) (*rdd.RDD[int], *rdd.Accumulator[int64]) {
 	computed := c.Counter()
-	return c.Parallelize(upTo(n), partitions).Map(rdd.With(computed, func(computed *rdd.Accumulator[int64], n int) int {
+	return c.Range(0, int64(n), 1, partitions).Map(func(n int64) int { return int(n) }).Map(rdd.With(computed, func(computed *rdd.Accumulator[int64], n int) int {
 		computed.Add(1)
 		return n
 	})), computed
@@ -24,8 +25,8 @@ func counted(c *rdd.Context, n, partitions int) (*rdd.RDD[int], *rdd.Accumulator
 func once(marker string) bool { return os.Mkdir(marker, 0o700) == nil }
 
 func TestARetriedTaskCountsOnce(t *testing.T) {
-	for _, master := range []string{"local[2,2]", "processes[2,2]"} {
-		numbers, computed := counted(start(t, master), 1000, 20)
+	for _, master := range []string{"local[2,2]", rddtest.Master} {
+		numbers, computed := counted(start(t, master, "spark.task.maxFailures", "2"), 1000, 20)
 		flaky := numbers.Filter(rdd.With(t.TempDir()+"/failed", func(marker string, n int) bool {
 			if n == 640 && once(marker) {
 				panic("flaky")
@@ -39,7 +40,7 @@ func TestARetriedTaskCountsOnce(t *testing.T) {
 }
 
 func TestAStageThatIsComputedAgainCountsOnce(t *testing.T) {
-	numbers, computed := counted(start(t, "processes[3,2]"), 1000, 9)
+	numbers, computed := counted(start(t, rddtest.Master, "spark.task.maxFailures", "2"), 1000, 9)
 	dying := countByDigit(numbers).Filter(rdd.With(t.TempDir()+"/died", func(marker string, _ rdd.Pair[int, int]) bool {
 		if once(marker) {
 			os.Exit(1)

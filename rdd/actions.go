@@ -66,6 +66,7 @@ func takeInto(ctx context.Context, r *RDD[span], n int, taken span) error {
 	if n < 0 {
 		return fmt.Errorf("Take needs a number from 0, not %d", n)
 	}
+	r = Pinned(r, &Pin{})
 	_, err := needsOf(r)
 	for start, all := 0, r.NumPartitions(); start < all && taken.Len() < n && err == nil; start = 5*start + 1 {
 		err = collectInto(ctx, r, between(start, min(5*start+1, all)), n, taken)

@@ -64,8 +64,9 @@ func stageSpec(r node, partitions []int, work scheduler.Work, outputs int) (sche
 	}
 	asked := here()
 	return scheduler.StageSpec{
-		Work: work, Partitions: partitions, Parents: needs.stages, Outputs: outputs, Locations: r.PreferredLocations,
-		Describe: func() scheduler.Description { return describeStage(r, asked) },
+		Work: work, Partitions: partitions, Parents: needs.stages, Outputs: outputs, Locations: r.PreferredLocations, Pins: needs.pins,
+		Unrepeatable: needs.erratic || needs.heedsOrder && len(needs.stages) > 0, // A shuffle gives its elements in no set order.
+		Describe:     func() scheduler.Description { return describeStage(r, asked) },
 	}, needs.surveys, err
 }
 

@@ -1,6 +1,7 @@
 package rdd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,8 +10,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gosql/gosql/internal/cluster"
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/scheduler"
+	"github.com/gosql/gosql/internal/settings"
 	"github.com/gosql/gosql/storage"
 	_ "github.com/gosql/gosql/storage/hdfs" // for hdfs://
 	_ "github.com/gosql/gosql/storage/s3"   // for s3:// and s3a://
@@ -24,6 +27,7 @@ type Context struct {
 	conf        map[string]string
 	appID       string
 	parallelism int
+	shape       Shape
 	budget      *memory.Budget
 	scheduler   *scheduler.Scheduler
 	lifetime    context.Context
@@ -32,31 +36,59 @@ type Context struct {
 	persisted   sync.Map // from a *cacheStore to the Persisted that names it
 }
 
-// NewContext starts an application. It reads spark.master, spark.app.name,
-// spark.driver.memory, spark.local.dir and spark.default.parallelism. Settings
-// that begin with spark.hadoop. configure the file systems of the whole process.
+// NewContext starts an application, with the settings of docs/rdd.md and docs/cluster.md over those
+// from gosql submit. Those that begin with spark.hadoop. configure the file systems of the whole process.
+//
+// An executor is the same program, started with the same arguments. There this call never returns.
 func NewContext(conf map[string]string) (*Context, error) {
+	cluster.ServeIfExecutor()
 	c := &Context{conf: map[string]string{confMaster: "local[*]", confAppName: "gosql"}, appID: newAppID()}
+	maps.Copy(c.conf, cluster.SubmittedConf())
 	maps.Copy(c.conf, conf)
-	c.conf[confAppID] = c.appID
+	r := settings.Reader{Conf: c.conf}
+	c.budget = memory.NewBudget(r.Size(confMemory, defaultMemory()), r.Scratch())
+	master, isLocal := scheduler.LocalMaster(c.Master(), c.budget)
+	c.shape = Shape{Executors: 1, Slots: master.Parallelism, Memory: c.budget.Limit(), InProcess: true}
+	var backend *cluster.Backend
 	var err error
-	if c.budget, err = newBudget(c.conf); err != nil {
-		return nil, err
+	if !isLocal {
+		if backend, err = cluster.NewBackend(c.conf); err != nil {
+			return nil, err
+		}
+		master, c.shape = backend.Master(), Shape{Executors: backend.Executors, Slots: backend.Executor.Cores, Memory: backend.Executor.Memory}
 	}
-	master, err := scheduler.ParseMaster(c.Master(), c.budget)
-	if err != nil {
-		return nil, err
+	if c.parallelism = r.Count(confParallelism, master.Parallelism, maxPartitions); r.Err != nil {
+		return nil, r.Err
 	}
-	if c.parallelism, err = parallelism(c.conf, master.Parallelism); err != nil {
-		return nil, err
-	}
+	storage.Configure(c.conf)
 	if c.scheduler, err = scheduler.New(master); err != nil {
 		return nil, err
 	}
-	storage.Configure(c.conf)
+	if backend != nil {
+		c.appID = cmp.Or(backend.AppID(), c.appID)
+	}
+	c.conf[confAppID] = c.appID
 	c.lifetime, c.endLifetime = context.WithCancelCause(context.Background())
 	return c, nil
 }
+
+// ServeIfExecutor never returns in an executor, which then runs no more of the program.
+// Call it first in a TestMain, so that the executors of local-cluster run no tests.
+func ServeIfExecutor() {
+	cluster.ServeIfExecutor()
+	cluster.NoteVariables()
+}
+
+// Shape is the executors that an application has asked for.
+type Shape struct {
+	Executors int
+	Slots     int   // of each
+	Memory    int64 // the budget of each
+	InProcess bool  // the driver is the one executor
+}
+
+// Shape returns the executors to plan for.
+func (c *Context) Shape() Shape { return c.shape }
 
 var lastAppTime atomic.Int64
 

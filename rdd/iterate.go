@@ -33,6 +33,7 @@ func (r *RDD[T]) All(ctx context.Context) iter.Seq2[T, error] {
 
 func stream(ctx context.Context, r *RDD[span], element reflect.Type, emit func(span) error) error {
 	use, wave := codec.NewPager(element).Decoding(emit), r.context.parallelism
+	r = Pinned(r, &Pin{})
 	_, err := needsOf(r)
 	for start, all := 0, r.NumPartitions(); start < all && err == nil; start += wave {
 		err = readWave(ctx, r, spooling{element}, between(start, min(start+wave, all)), use)

@@ -48,6 +48,9 @@ var errOtherContext = errors.New("an RDD depends on one of another context")
 type needs struct {
 	stages  []*scheduler.Stage // the map stages that it reads
 	surveys []*survey          // its own and theirs
+	pins    []*scheduler.Pin
+	// What the stage itself is like:
+	erratic, heedsOrder bool
 }
 
 func (n *needs) addSurveys(surveys ...*survey) {
@@ -73,6 +76,11 @@ func needsOf(last node) (n needs, err error) {
 		if source, ok := source.(surveyed); ok {
 			n.addSurveys(source.needs())
 		}
+		if source, ok := source.(interface{ heldBy() *scheduler.Pin }); ok {
+			n.pins = append(n.pins, source.heldBy())
+		}
+		n.erratic = n.erratic || isErratic(source)
+		n.heedsOrder = n.heedsOrder || len(dependencies) > 0 && !ignoresOrder(source)
 		for _, d := range dependencies {
 			if seen[d] {
 				continue

@@ -15,9 +15,12 @@ func TestMain(m *testing.M) { rddtest.Main(m) }
 // start returns a context that must hold no memory once it has stopped.
 func start(tb testing.TB, master string, settings ...string) *rdd.Context {
 	tb.Helper()
-	conf := map[string]string{"spark.master": master}
+	conf := map[string]string{"spark.master": master, "spark.task.maxFailures": "1"}
 	for i := 0; i < len(settings); i += 2 {
 		conf[settings[i]] = settings[i+1]
+	}
+	if size, ok := conf["spark.driver.memory"]; ok {
+		conf["spark.executor.memory"] = size
 	}
 	c, err := rdd.NewContext(conf)
 	if err != nil {

@@ -34,12 +34,6 @@ type cache struct {
 	free  func() `codec:"-"`
 }
 
-type cacheStore struct {
-	blocks blocks.Store `codec:"-"`
-}
-
-func (s *cacheStore) FreeCopy() { s.blocks.Release() }
-
 // Persist makes r keep each partition when it is next computed, and returns r. They
 // are kept until Unpersist, another level, Context.Stop, or r becomes unreachable.
 func (r *RDD[T]) Persist(level StorageLevel) *RDD[T] {
@@ -85,19 +79,24 @@ func (r *RDD[T]) StorageLevel() StorageLevel {
 	return NotPersisted
 }
 
-// Persisted is an RDD that keeps its partitions, and what it holds in the driver's process.
+// Persisted is an RDD that keeps its partitions, and what it holds.
 type Persisted struct {
 	Name, Place            string
 	Level                  StorageLevel
 	Partitions             int
-	MemoryBytes, DiskBytes int64
+	MemoryBytes, DiskBytes int64 // in the driver's process
+	ExecutorBytes          int64 // that other processes have kept, and may have evicted since
 }
 
 // Persisted lists the RDDs that have a storage level, in no set order.
 func (c *Context) Persisted() (all []Persisted) {
+	alive := map[string]bool{}
+	for _, e := range c.Executors() {
+		alive[e.ID] = true
+	}
 	for store, named := range c.persisted.Range {
 		p := named.(Persisted)
-		p.Partitions, p.MemoryBytes, p.DiskBytes = store.(*cacheStore).blocks.Size()
+		store.(*cacheStore).measure(&p, alive)
 		all = append(all, p)
 	}
 	return all
@@ -109,17 +108,20 @@ func (c *cache) open(source func(*Task) (Reader[span], error), element reflect.T
 	if !known {
 		return nil, fmt.Errorf("%q is no storage level; use %s, %s or %s", c.level, MemoryOnly, MemoryAndDisk, DiskOnly)
 	}
-	store, ok := c.store.Value().(*cacheStore)
-	if !ok { // It was unpersisted after the stage had left the driver.
-		return source(task)
+	// It may have been unpersisted after the stage had left the driver.
+	if store, ok := c.store.Value().(*cacheStore); ok {
+		if blocks := store.blocksFor(task); blocks != nil {
+			return &cachedReader{source: source, task: task, id: c.store.ID, store: blocks, places: places, pager: codec.NewPager(element)}, nil
+		}
 	}
-	return &cachedReader{source: source, task: task, store: &store.blocks, places: places, pager: codec.NewPager(element)}, nil
+	return source(task)
 }
 
 type cachedReader struct {
 	source func(*Task) (Reader[span], error)
 	input  Reader[span] // nil until a partition is missing
 	task   *Task
+	id     int64
 	store  *blocks.Store
 	places blocks.Places
 	pager  *codec.Pager
@@ -140,9 +142,14 @@ func (r *cachedReader) Compute(partition int, emit func([]span) error) error {
 	defer block.Abort()
 	// A reader that stops early, such as Take, must see what later ones will: the block is still filled.
 	var ended error
+	kept := scheduler.Kept{Broadcast: r.id, Partition: partition}
+	keep := func(page []byte) error {
+		kept.Bytes += int64(len(page))
+		return block.Append(page)
+	}
 	err := r.input.Compute(partition, unlessCancelled(r.task, func(chunk []span) error {
 		if block.Keeping() {
-			if err := r.pager.Encode(chunk[0], block.Append); err != nil {
+			if err := r.pager.Encode(chunk[0], keep); err != nil {
 				return err
 			}
 		}
@@ -156,6 +163,9 @@ func (r *cachedReader) Compute(partition int, emit func([]span) error) error {
 	}))
 	if err != nil {
 		return err
+	}
+	if block.Keeping() {
+		r.task.run.Kept = append(r.task.run.Kept, kept)
 	}
 	block.Commit()
 	return ended

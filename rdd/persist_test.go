@@ -25,7 +25,7 @@ func wantComputed(t *testing.T, r *rdd.RDD[int], computed *rdd.Accumulator[int64
 
 func TestStorageLevels(t *testing.T) {
 	const size, each = 100_000, 10_000 // The budget holds three partitions.
-	for _, master := range []string{"local", "processes[1,1]"} {
+	for _, master := range []string{"local", "local-cluster[1,1,64]"} {
 		for level, again := range map[rdd.StorageLevel]int64{rdd.MemoryOnly: size - 3*each, rdd.MemoryAndDisk: 0, rdd.DiskOnly: 0} {
 			c := start(t, master, "spark.driver.memory", "270k")
 			numbers, computed := counted(c, size, size/each)

@@ -85,8 +85,11 @@ func (r *RDD[T]) Narrow() Dependency { return Dependency{parent: r, oneToOne: tr
 // Reads returns the dependency of a Source that reads this RDD's partitions in any other pattern.
 func (r *RDD[T]) Reads() Dependency { return Dependency{parent: r} }
 
-// PreferredLocations returns the hosts on which a partition is best computed.
+// PreferredLocations returns the hosts on which a partition is best computed, or the executor that has persisted it.
 func (r *RDD[T]) PreferredLocations(partition int) []string {
+	if keeper := r.cache.Load().keeperOf(partition); keeper != nil {
+		return keeper
+	}
 	return locationsOf(r.source, partition)
 }
 

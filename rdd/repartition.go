@@ -56,9 +56,6 @@ func (r *RDD[T]) Repartition(numPartitions int) *RDD[T] {
 func repartition(r *RDD[span], element reflect.Type, numPartitions int) *RDD[span] {
 	by := exchange[string]{newPartitioner[string]("Repartition", []int{numPartitions}, 0), 1}
 	shuffled := newShuffledSide(r, by.partitioner.partitions, dealing{element, numPartitions})
-	if stage := shuffled.driver.stage; stage != nil {
-		stage.Unrepeatable = true // Where an element goes depends on the order in which it comes.
-	}
 	return by.merge(r.context, dealing{element: element}, shuffled)
 }
 

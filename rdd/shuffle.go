@@ -1,9 +1,11 @@
 package rdd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/gosql/gosql/internal/scheduler"
 )
@@ -12,7 +14,7 @@ import (
 // immutable, and many tasks read it, at once and repeatedly.
 type MapOutput[U any] interface {
 	Read(partition int, emit func([]U) error) error
-	// Bytes returns the size of a partition, for planning.
+	// Bytes returns the size of a partition, for planning. It is 0 only if that is empty.
 	Bytes(partition int) int64
 	// Encode writes a partition for the Shuffler's Decode in another process.
 	Encode(partition int, w io.Writer) error
@@ -52,6 +54,7 @@ func NewShuffle[T, U any](parent *RDD[T], s Shuffler[T, U]) *Shuffle[U] {
 	spec, surveys, err := stageSpec(parent, nil, &consumeWork[T, MapOutput[U]]{input: parent, consumer: s}, shuffle.partitions)
 	shuffle.driver = &mapStage{parent: parent, surveys: surveys, err: err}
 	if err == nil {
+		spec.Unrepeatable = spec.Unrepeatable || !ignoresOrder(s)
 		shuffle.driver.stage = parent.context.scheduler.NewStage(spec)
 		shuffle.id = shuffle.driver.stage.ID()
 	}
@@ -66,52 +69,46 @@ func (s *Shuffle[U]) Dependency() Dependency { return Dependency{shuffle: s.driv
 
 // Read passes on one partition of every map output, in order of their tasks' first partitions.
 func (s *Shuffle[U]) Read(task *Task, partition int, emit func([]U) error) error {
-	for _, input := range task.run.Inputs {
-		if input.Stage != s.id {
-			continue
+	return s.ReadPiece(task, partition, 0, 1, emit)
+}
+
+// ReadPiece is Read for only every nth map output, from the given one on. Call Split before any job does.
+func (s *Shuffle[U]) ReadPiece(task *Task, partition, piece, n int, emit func([]U) error) error {
+	at := slices.IndexFunc(task.run.Inputs, func(input scheduler.Input) bool { return input.Stage == s.id })
+	if at < 0 {
+		return errors.New("a source reads a shuffle that is not among its dependencies")
+	}
+	outputs, bytesRead := task.run.Inputs[at].Outputs, &task.run.Metrics.ShuffleRead
+	emit = unlessCancelled(task, emit)
+	ahead := prefetcher{task: task, outputs: outputs, partition: partition, next: piece, step: n}
+	defer ahead.stop()
+	for i := piece; i < len(outputs); i += n {
+		var err error
+		ahead.fill()
+		if local, ok := outputs[i].(MapOutput[U]); ok {
+			*bytesRead += local.Bytes(partition)
+			err = local.Read(partition, emit)
+		} else if outputs[i].(scheduler.Fetched).Has(partition) {
+			source := &fetchReader{Reader: ahead.take(), count: bytesRead}
+			err = s.decoder.Decode(source, emit)
+			err = cmp.Or(source.err, err) // A failed fetch is the cause, whatever the decoder made of it.
 		}
-		emit = unlessCancelled(task, emit)
-		for _, output := range input.Outputs {
-			if err := s.readOutput(output, partition, &task.run.Metrics.ShuffleRead, emit); err != nil {
-				return err
-			}
+		if err != nil {
+			return err
 		}
-		return nil
 	}
-	return errors.New("a source reads a shuffle that is not among its dependencies")
+	return nil
 }
 
-func (s *Shuffle[U]) readOutput(output any, partition int, bytesRead *int64, emit func([]U) error) error {
-	if local, ok := output.(MapOutput[U]); ok {
-		*bytesRead += local.Bytes(partition)
-		return local.Read(partition, emit)
-	}
-	r, w := io.Pipe()
-	fetched := make(chan error, 1)
-	go func() {
-		err := output.(scheduler.Encodable).Encode(partition, w)
-		w.CloseWithError(err)
-		fetched <- err
-	}()
-	defer r.Close()
-	err := s.decoder.Decode(countingReader{r, bytesRead}, emit)
-	r.Close()
-	// A failed fetch is the cause, whatever the decoder made of it.
-	if fetchErr := <-fetched; fetchErr != nil && !errors.Is(fetchErr, io.ErrClosedPipe) {
-		return fetchErr
-	}
-	return err
-}
+// Split readies the shuffle for ReadPiece. Pieces of what is computed again would not be the same.
+func (s *Shuffle[U]) Split() { s.driver.stage.MarkUnrepeatable() }
 
-type countingReader struct {
-	io.Reader
-	count *int64
-}
-
-func (r countingReader) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	*r.count += int64(n)
-	return n, err
+// Holder returns where the output lies that a partition of the parent has gone into, as a Locator would.
+func (s *Shuffle[U]) Holder(partition int) []string {
+	if location, ok := s.driver.parent.Context().scheduler.Holder(s.driver.stage, partition); ok {
+		return []string{location}
+	}
+	return nil
 }
 
 // RDD returns the shuffle's partitions as they are.

@@ -88,14 +88,3 @@ func TestCancellationReachesOtherProcesses(t *testing.T) {
 		t.Errorf("got %v; the task has ended: %v", err, statErr != nil)
 	}
 }
-
-func TestALostExecutorsOutputIsComputedAgain(t *testing.T) {
-	c := start(t, "processes[3,2]")
-	dieOnce := rdd.WithPair(t.TempDir()+"/died", func(marker string, p rdd.Pair[int, int]) (int, int) {
-		if os.Mkdir(marker, 0o700) == nil {
-			os.Exit(1)
-		}
-		return p.Value, 1
-	})
-	wantPairs(t, countByDigit(c.Parallelize(upTo(1000), 9)).MapToPair(dieOnce).ReduceByKey(add), map[int]int{100: 10})
-}

@@ -31,6 +31,7 @@ var remotes = struct {
 	sync.Mutex
 	schemes   map[string]func(Mount) (FileSystem, error)
 	overrides map[string]string
+	inherited map[string]string // in place of the files, unless nil
 	conf      map[string]string // nil until it is needed
 	mounted   map[string]FileSystem
 }{schemes: map[string]func(Mount) (FileSystem, error){}, mounted: map[string]FileSystem{}}
@@ -56,6 +57,33 @@ func Configure(settings map[string]string) {
 	clear(remotes.mounted)
 }
 
+// InheritHadoopConf takes another process's HadoopConf in place of Hadoop's files.
+func InheritHadoopConf(conf map[string]string) {
+	remotes.Lock()
+	defer remotes.Unlock()
+	remotes.inherited, remotes.conf = conf, nil
+}
+
+// HadoopConf returns Hadoop's configuration, from its files and then from Configure.
+func HadoopConf() (map[string]string, error) {
+	remotes.Lock()
+	defer remotes.Unlock()
+	err := loadHadoopConf()
+	return maps.Clone(remotes.conf), err
+}
+
+func loadHadoopConf() (err error) {
+	switch {
+	case remotes.conf != nil:
+	case remotes.inherited != nil:
+		remotes.conf = maps.Clone(remotes.inherited)
+		maps.Copy(remotes.conf, remotes.overrides)
+	default:
+		remotes.conf, err = hadoopconf.Load(remotes.overrides)
+	}
+	return err
+}
+
 // splitURL takes the path as written, as Hadoop does: %20 is no space, and ? is a glob's.
 func splitURL(url string) (scheme, authority, within string) {
 	scheme, within, _ = strings.Cut(url, ":")
@@ -75,10 +103,9 @@ func resolveRemote(url string) (_ FileSystem, _ string, err error) {
 		return nil, "", sqlerr.Unsupported("the %s:// file system, as in %s", scheme, url)
 	case strings.Contains(authority, "@"):
 		return nil, "", fmt.Errorf("a %s:// URL holds a user or a key, which would show in plans and errors; put it in the configuration", scheme)
-	case remotes.conf == nil:
-		if remotes.conf, err = hadoopconf.Load(remotes.overrides); err != nil {
-			return nil, "", err
-		}
+	}
+	if err := loadHadoopConf(); err != nil {
+		return nil, "", err
 	}
 	if authority == "" {
 		var defaultScheme string

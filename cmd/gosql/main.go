@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gosql/gosql/internal/cluster"
 	"github.com/gosql/gosql/internal/shell"
 	_ "github.com/gosql/gosql/sql/mysql"
 )
@@ -20,6 +21,8 @@ const (
 )
 
 func main() {
+	cluster.ExecutorArgs = []string{"gosql"} // They need no flags, and those may hold keys.
+	cluster.ServeIfExecutor()
 	signal.Ignore(syscall.SIGPIPE) // A write then fails, and the session still stops in good order.
 	root := &cobra.Command{
 		Use:           "gosql",

@@ -35,6 +35,13 @@ func Marshal(value any) ([]byte, error) {
 	return e.Bytes, err
 }
 
+// MarshalListing is Marshal that also returns where the code of each function in the value begins.
+func MarshalListing(value any) (data []byte, functions []uintptr, err error) {
+	e := Encoder{functions: []uintptr{}}
+	err = For[any]().Append(&e, &value)
+	return e.Bytes, e.functions, err
+}
+
 // Unmarshal decodes what Marshal made. The result does not refer to data.
 func Unmarshal(ctx context.Context, data []byte) (any, error) {
 	var value any

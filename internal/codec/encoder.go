@@ -15,11 +15,12 @@ const maxDepth = 200_000
 type Encoder struct {
 	Bytes []byte
 
-	seen    map[identity]uint64
-	depth   int
-	err     *Error
-	copying bool
-	kept    []unsafe.Pointer // what a Copier shares
+	seen      map[identity]uint64
+	depth     int
+	err       *Error
+	copying   bool
+	functions []uintptr        // nil unless they are listed
+	kept      []unsafe.Pointer // what a Copier shares
 }
 
 // identity tells apart a struct and its first field, which have one address.

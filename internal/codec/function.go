@@ -27,7 +27,13 @@ func Bind[F, P any, PointerToP interface {
 // compileFunc relies on a func value being the address of its code's address and then its captures.
 func (pl *plan) compileFunc() {
 	pl.encodeWord(func(e *Encoder, _, address unsafe.Pointer) {
-		if e.imageReference(address) || e.keep(address) {
+		if e.imageReference(address) {
+			if e.functions != nil {
+				e.functions = append(e.functions, *(*uintptr)(address))
+			}
+			return
+		}
+		if e.keep(address) {
 			return
 		}
 		if proxy, ok := bindings.Load(weak.Make((*byte)(address))); ok {

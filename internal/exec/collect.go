@@ -26,6 +26,9 @@ func (q *Query) Stream(input Rows, emit func(*vector.Batch) error) error {
 }
 
 func (q *Query) stream(input Rows, wave int, emit emitter) error {
+	if input.RDD.NumPartitions() > wave {
+		input.RDD = rdd.Pinned(input.RDD, &rdd.Pin{})
+	}
 	for next, count := 0, input.RDD.NumPartitions(); next < count; {
 		var partitions []int
 		for ; next < count && len(partitions) < wave; next++ {

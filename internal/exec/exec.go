@@ -63,7 +63,8 @@ func (q *Query) broadcast[T any](value T) *rdd.Broadcast[T] {
 
 // taskShare is how many bytes one operator of one task can count on.
 func (q *Query) taskShare() int64 {
-	return max(q.context.Budget().Limit()/int64(8*q.context.DefaultParallelism()), 1)
+	shape := q.context.Shape()
+	return max(shape.Memory/int64(8*shape.Slots), 1)
 }
 
 // one adapts an RDD's emit to single batches.

@@ -101,11 +101,9 @@ func (q *Query) Build(input Rows, spec JoinSpec, estimatedProbes float64) (*Buil
 	if b.bytes, err = q.run(b.stored); err != nil {
 		return nil, err
 	}
-	// One table takes at most half the budget, and its rows are numbered by int32.
 	reservation := q.context.Budget().Reserve()
 	q.releases = append(q.releases, reservation.Release)
-	const mostBytes = 4 * math.MaxInt32
-	if need := tableBytes(b.bytes); need > q.context.Budget().Limit()/2 || need > mostBytes || !reservation.TryResize(need) {
+	if !q.worthSharing(b.bytes, spec, estimatedProbes) || !reservation.TryResize(tableBytes(b.bytes)) {
 		return b, nil
 	}
 	built, err := rdd.New(q.context, allBlocks{shuffled{b.stored}}).Consume(q.ctx, nil, &tableMaker{join: j, lookups: estimatedProbes})
@@ -125,6 +123,18 @@ func (q *Query) Build(input Rows, spec JoinSpec, estimatedProbes float64) (*Buil
 	return b, nil
 }
 
+// worthSharing reports whether blocks of some size should become one table, of which each process has a copy.
+func (q *Query) worthSharing(bytes int64, spec JoinSpec, probes float64) bool {
+	const mostBytes = 4 * math.MaxInt32 // Its rows are numbered by int32.
+	shape := q.context.Shape()
+	if tableBytes(bytes) > min(q.context.Budget().Limit()/2, shape.Memory/2, mostBytes) {
+		return false
+	}
+	// The driver sends every copy, where a shuffle would move each probe row once.
+	const cheapBytes, probeRowBytes = 256 << 20, 16
+	return shape.InProcess || len(spec.BuildKeys) == 0 || float64(bytes)*float64(shape.Executors) <= max(cheapBytes, probes*probeRowBytes)
+}
+
 func (s *JoinSpec) needs() expr.ColumnSet {
 	needs := expr.SetOf(s.Output)
 	if s.Residual != nil {
@@ -134,17 +144,17 @@ func (s *JoinSpec) needs() expr.ColumnSet {
 }
 
 // Probe returns the join's rows.
-func (b *Build) Probe(input Rows) Rows {
+func (b *Build) Probe(input Rows) (Rows, error) {
 	q, j := b.query, *b.join
 	input = q.prepend(input, j.ProbeKeys, j.needs().Keep(input.Columns))
 	j.probe = input.Columns
 	switch {
 	case b.table == nil:
-		return q.partitionedJoin(&j, input, q.read(b.stored, j.build), b.bytes)
+		return q.partitionedJoin(&j, input, q.readStored(b.stored, j.build), b.bytes)
 	case j.Build != None:
-		return q.markingJoin(broadcastJoin{&j, b.table}, input)
+		return q.markingJoin(broadcastJoin{&j, b.table}, input), nil
 	}
-	return q.transform(input, broadcastJoin{&j, b.table}, j.Output)
+	return q.transform(input, broadcastJoin{&j, b.table}, j.Output), nil
 }
 
 type broadcastJoin struct {

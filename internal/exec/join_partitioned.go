@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/vector"
@@ -8,24 +10,60 @@ import (
 )
 
 // partitionedJoin shuffles both sides by key, for a build side that one table cannot hold.
-func (q *Query) partitionedJoin(j *hashJoin, probe, build Rows, buildBytes int64) Rows {
+func (q *Query) partitionedJoin(j *hashJoin, probe, build Rows, buildBytes int64) (Rows, error) {
 	partitions := 1
 	if len(j.NullSafe) > 0 {
 		const mostTableBytes = 256 << 20
 		partitions = int(min(tableBytes(buildBytes)/min(q.taskShare(), mostTableBytes), mostPartitions)) + q.context.DefaultParallelism()
 	}
 	byKey := func(side Rows) *blockShuffle { return q.shuffleByKey(side, len(j.NullSafe), partitions) }
-	return q.rows(&partitioned{join: j, probe: byKey(probe), build: byKey(build), buildBytes: buildBytes / int64(partitions), leastBytes: q.taskShare()}, j.Output)
+	p := &partitioned{join: j, probe: byKey(probe), build: byKey(build), buildBytes: buildBytes / int64(partitions), leastBytes: q.taskShare()}
+	sizes, err := p.probe.Run(q.ctx)
+	if err != nil {
+		return Rows{}, err
+	}
+	slots := q.context.DefaultParallelism()
+	if j.Build != None { // Only a task that has seen all probe rows knows which build rows have no match.
+		slots = 1
+	}
+	if p.pieces = splitSkewed(sizes, slots); len(p.pieces) > partitions {
+		p.probe.Split()
+	}
+	return q.rows(p, j.Output), nil
+}
+
+// piece is one of some parts of a partition's probe side.
+type piece struct{ partition, index, of int }
+
+// splitSkewed cuts up the partitions that are far larger than the others, and would keep one slot busy while the rest idle.
+func splitSkewed(sizes []int64, slots int) (pieces []piece) {
+	const skew = 4
+	var total int64
+	for _, size := range sizes {
+		total += size
+	}
+	median, fair := slices.Sorted(slices.Values(sizes))[(len(sizes)-1)/2], total/int64(2*slots)+1
+	for partition, size := range sizes {
+		count := 1
+		if size > skew*median || len(sizes) == 1 {
+			count = min(int(size/fair)+1, slots)
+		}
+		for i := range count {
+			pieces = append(pieces, piece{partition, i, count})
+		}
+	}
+	return pieces
 }
 
 type partitioned struct {
 	join         *hashJoin
 	probe, build *blockShuffle
 	buildBytes   int64 // of an average partition
+	pieces       []piece
 	leastBytes   int64 // what a table may take whatever the budget says
 }
 
-func (p *partitioned) NumPartitions() int { return p.build.NumPartitions() }
+func (p *partitioned) NumPartitions() int { return len(p.pieces) }
 
 func (p *partitioned) Dependencies() []rdd.Dependency {
 	return []rdd.Dependency{p.probe.Dependency(), p.build.Dependency()}
@@ -47,11 +85,13 @@ type partitionJoiner struct {
 	matched     vector.Bitmap // the probe rows that earlier tables matched, in order of reading
 }
 
-func (j *partitionJoiner) Compute(partition int, emit func([]*vector.Batch) error) error {
-	side := func(s *blockShuffle) blockSource {
-		return func(blocks func([]*vector.Batch) error) error { return s.Read(j.task, partition, blocks) }
+func (j *partitionJoiner) Compute(index int, emit func([]*vector.Batch) error) error {
+	part := j.pieces[index]
+	probe := func(blocks func([]*vector.Batch) error) error {
+		return j.probe.ReadPiece(j.task, part.partition, part.index, part.of, blocks)
 	}
-	return j.joinSides(side(j.probe), side(j.build), j.buildBytes, 1, one(emit))
+	build := func(blocks func([]*vector.Batch) error) error { return j.build.Read(j.task, part.partition, blocks) }
+	return j.joinSides(probe, build, j.buildBytes, 1, one(emit))
 }
 
 // joinSides takes the size that the build side is expected to have.

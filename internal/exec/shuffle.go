@@ -80,7 +80,24 @@ func inChunks(emit emitter) func([]*vector.Batch) error {
 
 // read returns the rows of a shuffle as they are.
 func (q *Query) read(s *blockShuffle, columns []*expr.Column) Rows {
-	return q.rows(shuffled{s}, columns)
+	return q.rows(asStored{shuffled: shuffled{s}}, columns)
+}
+
+// readStored is read for a shuffle that store has made.
+func (q *Query) readStored(s *blockShuffle, columns []*expr.Column) Rows {
+	return q.rows(asStored{shuffled: shuffled{s}, inPlace: true}, columns)
+}
+
+type asStored struct {
+	shuffled
+	inPlace bool // each partition is in the output of the task that computed it
+}
+
+func (s asStored) PreferredLocations(partition int) []string {
+	if s.inPlace {
+		return s.shuffle.Holder(partition)
+	}
+	return nil
 }
 
 // shuffled is the base of the sources that read one shuffle.
@@ -96,7 +113,7 @@ func (s shuffled) Open(task *rdd.Task) (reader, error) {
 }
 
 // Materialize returns rows that are computed once, however often they are read. It keeps their order.
-func (q *Query) Materialize(input Rows) Rows { return q.read(q.store(input), input.Columns) }
+func (q *Query) Materialize(input Rows) Rows { return q.readStored(q.store(input), input.Columns) }
 
 // Keep is Materialize that runs at once, and whose rows outlast the query until release is called.
 func (q *Query) Keep(input Rows) (rows *rdd.RDD[*vector.Batch], bytes int64, release func(), err error) {
@@ -105,7 +122,11 @@ func (q *Query) Keep(input Rows) (rows *rdd.RDD[*vector.Batch], bytes int64, rel
 		s.Release()
 		return nil, 0, nil, err
 	}
-	return q.read(s, input.Columns).RDD, bytes, s.Release, nil
+	kept := &Query{releases: []func(){s.Release}}
+	if !q.context.Shape().InProcess { // What an executor loses is computed again from the query's tables.
+		kept.releases, q.releases = append(q.releases, s.Release), nil
+	}
+	return q.readStored(s, input.Columns).RDD, bytes, kept.Close, nil
 }
 
 // Borrow returns rows from elsewhere, which it holds until the query is closed.

@@ -37,7 +37,10 @@ func (q *Query) windowInStretches(stored *blockShuffle, columns []*expr.Column, 
 	if err != nil {
 		return Rows{}, err
 	}
-	counts, err := q.context.RunJob(q.ctx, blocks, nil, countRows)
+	// Positions and summaries come from jobs of their own, so they fit only the very same rows.
+	var counted, summarized rdd.Pin
+	sorted.RDD = rdd.Pinned(sorted.RDD, &counted)
+	counts, err := q.context.RunJob(q.ctx, rdd.Pinned(blocks, &counted), nil, countRows)
 	if err != nil {
 		return Rows{}, err
 	}
@@ -50,7 +53,7 @@ func (q *Query) windowInStretches(stored *blockShuffle, columns []*expr.Column, 
 	cutter.length = max(q.stretchBytes(w, bytes)/rowBytes, min(4*cutter.margin, max(cutter.margin, 1<<16)))
 	cut := q.shuffle(sorted, cutter.count(), cutter)
 	source := &stretches{shuffled: shuffled{cut}, stretching: cutter.stretching, windowing: w, columns: sorted.types(), share: q.taskShare()}
-	summaries, err := q.context.RunJob(q.ctx, rdd.New(q.context, &stretchSummaries{source}), nil, onlyElement)
+	summaries, err := q.context.RunJob(q.ctx, rdd.Pinned(rdd.New(q.context, &stretchSummaries{source}), &summarized), nil, onlyElement)
 	if err != nil {
 		return Rows{}, err
 	}
@@ -65,7 +68,7 @@ func (q *Query) windowInStretches(stored *blockShuffle, columns []*expr.Column, 
 			return Rows{}, q.context.Budget().ErrTooLarge(collectedValues)
 		}
 	}
-	return q.rows(&stretchResults{source, q.broadcast(beyond)}, output), nil
+	return Rows{RDD: rdd.Pinned(rdd.New(q.context, &stretchResults{source, q.broadcast(beyond)}), &summarized), Columns: output}, nil
 }
 
 const collectedValues = "the values that a function collects from a window partition"

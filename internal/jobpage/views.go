@@ -153,7 +153,7 @@ type cachedView struct {
 
 func (h *history) cachedList(c *rdd.Context) (views []cachedView) {
 	for _, p := range c.Persisted() {
-		views = append(views, cachedView{p, p.MemoryBytes + p.DiskBytes})
+		views = append(views, cachedView{p, p.MemoryBytes + p.DiskBytes + p.ExecutorBytes})
 	}
 	for _, pointer := range h.caches {
 		if cache := pointer.Value(); cache != nil {

@@ -2,185 +2,125 @@ package remote
 
 import (
 	"context"
+	"encoding/json/v2"
+	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"sync"
 
 	"github.com/gosql/gosql/internal/codec"
 	"github.com/gosql/gosql/internal/scheduler"
+	"github.com/gosql/gosql/internal/wire"
 )
 
-// Driver is the half of a scheduler.Backend that all clusters share. The other half is Start and Stop.
+// Roster is told which executors there are.
+type Roster interface {
+	// Joined may refuse an executor. Tasks can be launched on it as soon as it is called.
+	Joined(id, host string) error
+	// Lost must take the executor from the scheduler. It returns a better reason, if it finds one soon.
+	Lost(id string, reason error) error
+}
+
+// Driver is the part of a scheduler.Backend that talks to executors.
 type Driver struct {
-	scheduler *scheduler.Scheduler
-	decoding  context.Context
-
-	mu        sync.Mutex
-	executors map[string]Link
-	tasks     map[int64]*scheduler.Launch
+	*wire.Server
+	scheduler  *scheduler.Scheduler
+	roster     Roster
+	conf       map[string]string
+	decoding   context.Context
+	members    sync.Map // from id to *member
+	broadcasts broadcastEncodings
 }
 
-// NewDriver returns a driver with no executors.
-func NewDriver(s *scheduler.Scheduler) *Driver {
+// Listen returns a driver that executors can join. They get its configuration.
+func Listen(s *scheduler.Scheduler, network wire.Network, host, port string, conf map[string]string, roster Roster) (_ *Driver, err error) {
 	find := func(id int64) (*scheduler.Broadcast, error) { return s.FindBroadcast(id), nil }
-	return &Driver{
-		scheduler: s, decoding: scheduler.WithBroadcasts(context.Background(), find),
-		executors: map[string]Link{}, tasks: map[int64]*scheduler.Launch{},
+	d := &Driver{scheduler: s, roster: roster, conf: conf, decoding: scheduler.WithBroadcasts(context.Background(), find)}
+	go func() { _, _ = binaryHash() }() // It is ready when the first executor is.
+	d.Server, err = network.Listen(host, port, wire.Handlers{joining: d.serveExecutor, broadcasting: d.serveBroadcast})
+	return d, err
+}
+
+func (d *Driver) serveExecutor(stream *wire.Stream) error {
+	var hello greeting
+	data, err := stream.Receive()
+	if err == nil {
+		err = json.Unmarshal(data, &hello)
 	}
-}
-
-// Connect adds an executor.
-func (d *Driver) Connect(e scheduler.Executor, link Link) {
-	d.mu.Lock()
-	d.executors[e.ID] = link
-	d.mu.Unlock()
-	d.scheduler.AddExecutor(e)
-}
-
-// Disconnect reports an executor lost. Its Link must fail from now on, also in calls under way.
-func (d *Driver) Disconnect(id string) {
-	d.mu.Lock()
-	delete(d.executors, id)
-	d.mu.Unlock()
-	d.scheduler.RemoveExecutor(id)
-}
-
-// Serve answers an executor's request.
-func (d *Driver) Serve(request []byte) []byte { return serve(d.decoding, d, request) }
-
-func (d *Driver) ask[R any](executor string, r request[*Executor]) (answer R, err error) {
-	d.mu.Lock()
-	link := d.executors[executor]
-	d.mu.Unlock()
-	if link == nil {
-		return answer, fmt.Errorf("executor %s is lost", executor)
+	own, hashErr := binaryHash()
+	if err = errors.Join(err, hashErr); err != nil {
+		return err
 	}
-	return call[R](d.decoding, func(request []byte) ([]byte, error) {
-		reply, err := link(request)
-		if err != nil {
-			d.Disconnect(executor)
-			return nil, fmt.Errorf("executor %s is lost: %w", executor, err)
+	if hello.Binary != own {
+		return errors.New("an executor must be the same binary as its driver, and this one is not")
+	}
+	m := newMember(d, hello)
+	m.post(d.conf)
+	if _, taken := d.members.LoadOrStore(hello.ID, m); taken {
+		return fmt.Errorf("there is an executor %s already", hello.ID)
+	}
+	if err := d.roster.Joined(hello.ID, hello.Host); err != nil {
+		d.members.Delete(hello.ID)
+		return err
+	}
+	reason := m.serve(stream)
+	go m.failTasks(reason) // Not here, as the executor exits only once this returns.
+	return reason
+}
+
+// encodedWork is a stage's work as it travels.
+type encodedWork struct {
+	scheduler.Work
+	data []byte
+
+	mu    sync.Mutex
+	round int
+	stage *nextStage // of that round
+}
+
+// Encode readies work for Launch. It also returns where the functions in it begin.
+func Encode(work scheduler.Work) (_ scheduler.Work, functions []uintptr, err error) {
+	data, functions, err := codec.MarshalListing(work)
+	return &encodedWork{Work: work, data: data}, functions, err
+}
+
+// stageOf returns the same order for all the launches of a round.
+func stageOf(launch *scheduler.Launch) *nextStage {
+	w := launch.Work.(*encodedWork)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.stage == nil || w.round != launch.Round {
+		s := stage{work: w.data, outputs: launch.Outputs}
+		for _, from := range launch.Inputs {
+			located := input{stage: from.Stage, version: from.Version}
+			for _, output := range from.Outputs {
+				located.outputs = append(located.outputs, output.(*heldOutput).location)
+			}
+			s.inputs = append(s.inputs, located)
 		}
-		return reply, nil
-	}, r)
+		data, _ := codec.Marshal(&s) // It is sure to encode.
+		w.round, w.stage = launch.Round, &nextStage{data}
+	}
+	return w.stage
 }
 
-func (*Driver) InProcess() bool { return false }
-
-func (*Driver) Prepare(work scheduler.Work) (scheduler.Work, error) {
-	data, err := codec.Marshal(work)
-	return encodedWork(data), err
-}
-
+// Launch starts a task.
 func (d *Driver) Launch(launch *scheduler.Launch) {
-	d.mu.Lock()
-	d.tasks[launch.ID] = launch
-	d.mu.Unlock()
-	go func() {
-		result, err := d.run(launch)
-		d.mu.Lock()
-		delete(d.tasks, launch.ID)
-		d.mu.Unlock()
-		launch.Done(result, err)
-	}()
+	if m, ok := d.members.Load(launch.Executor); !ok || !m.(*member).launch(launch) {
+		go launch.Done(nil, fmt.Errorf("executor %s is lost", launch.Executor))
+	}
 }
 
-func (d *Driver) run(launch *scheduler.Launch) (any, error) {
-	r := runTask{id: launch.ID, work: launch.Work.(encodedWork), first: launch.First, outputs: launch.Outputs}
-	for _, input := range launch.Inputs {
-		located := locatedInput{stage: input.Stage}
-		for _, output := range input.Outputs {
-			located.outputs = append(located.outputs, output.(*heldOutput).location)
-		}
-		r.inputs = append(r.inputs, located)
-	}
-	data, err := d.ask[[]byte](launch.Executor, r)
-	if err != nil {
-		return nil, err
-	}
-	decoded, err := codec.Unmarshal(d.decoding, data)
-	if err != nil {
-		return nil, err
-	}
-	ended := decoded.(outcome)
-	if launch.Updates, launch.Metrics = ended.updates, ended.metrics; launch.Outputs != scheduler.NoOutputs {
-		return &heldOutput{driver: d, location: location{launch.Executor, launch.ID}, sizes: ended.sizes}, nil
-	}
-	return ended.result, nil
-}
-
+// Forget drops the executors' copies of a broadcast.
 func (d *Driver) Forget(broadcast int64) {
-	d.mu.Lock()
-	executors := slices.Collect(maps.Keys(d.executors))
-	d.mu.Unlock()
-	for _, executor := range executors {
-		_, _ = d.ask[any](executor, forgetBroadcast{broadcast}) // A lost executor holds nothing.
+	d.broadcasts.forget(broadcast)
+	for _, m := range d.members.Range {
+		m.(*member).post(forgetBroadcast{broadcast})
 	}
 }
 
-func (d *Driver) task(id int64) (*scheduler.Launch, bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	launch, ok := d.tasks[id]
-	return launch, ok
-}
-
-// location is where the output of a map task lies.
-type location struct {
-	executor string
-	task     int64
-}
-
-// heldOutput is the driver's handle on an executor's map output.
-type heldOutput struct {
-	driver   *Driver
-	location location
-	sizes    []int64
-}
-
-func (o *heldOutput) Bytes(partition int) int64 { return o.sizes[partition] }
-
-func (o *heldOutput) Release() {
-	_, _ = o.driver.ask[any](o.location.executor, releaseOutput{o.location.task}) // A lost executor holds nothing.
-}
-
-// claimPartition is answered by a partition, or nil.
-type claimPartition struct{ task int64 }
-
-func (r claimPartition) answer(d *Driver) (any, error) {
-	if launch, ok := d.task(r.task); ok {
-		if partition, ok := launch.Claim(); ok {
-			return &partition, nil
-		}
+// Drop gives an executor up, unless it is lost already.
+func (d *Driver) Drop(id string, reason error) {
+	if m, ok := d.members.Load(id); ok {
+		m.(*member).drop(reason)
 	}
-	return nil, nil
-}
-
-// awaitEnd is answered once a task is cancelled or done. As the executor asks,
-// a cancellation cannot overtake its task, and the driver's death cancels too.
-type awaitEnd struct{ task int64 }
-
-func (r awaitEnd) answer(d *Driver) (any, error) {
-	if launch, ok := d.task(r.task); ok {
-		<-launch.Context.Done()
-	}
-	return nil, nil
-}
-
-// fetchBroadcast is answered by the value, or nil if it has been released.
-type fetchBroadcast struct{ id int64 }
-
-func (r fetchBroadcast) answer(d *Driver) (any, error) {
-	return d.scheduler.FindBroadcast(r.id).Value(), nil
-}
-
-// fetchOutput is answered by an encoded partition.
-type fetchOutput struct {
-	location  location
-	partition int
-}
-
-func (r fetchOutput) answer(d *Driver) (any, error) {
-	return d.ask[[]byte](r.location.executor, encodeOutput{r.location.task, r.partition})
 }

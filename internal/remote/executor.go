@@ -1,182 +1,186 @@
 package remote
 
 import (
-	"bytes"
 	"context"
+	"encoding/json/v2"
+	"errors"
 	"fmt"
-	"io"
+	"net"
+	"strconv"
 	"sync"
 
 	"github.com/gosql/gosql/internal/codec"
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/scheduler"
+	"github.com/gosql/gosql/internal/wire"
 )
 
 // Executor runs a driver's tasks, and holds their map output and its broadcasts.
 type Executor struct {
-	driver     Link
-	budget     *memory.Budget
-	decoding   context.Context
-	outputs    sync.Map // from task id to its output
+	Conf     map[string]string // the driver's
+	id       string
+	network  wire.Network
+	driver   *wire.Client
+	budget   *memory.Budget
+	decoding context.Context
+
+	sending sync.Mutex
+	stream  *wire.Stream
+	stage   func() (*stage, error) // of the next tasks
+
+	tasks      sync.Map // from id to *runningTask
+	outputs    sync.Map // from a task's id to its scheduler.MapOutput
 	broadcasts sync.Map // from id to a func that fetches it once
+	peers      sync.Map // from an executor's id to its *wire.Client
 }
 
-// NewExecutor returns an executor that works for a driver.
-func NewExecutor(driver Link, budget *memory.Budget) *Executor {
-	e := &Executor{driver: driver, budget: budget}
+// Join makes this process an executor of the driver at an address, for as long as it lives.
+func Join(network wire.Network, driver, id, host string) (*Executor, error) {
+	e := &Executor{id: id, network: network}
 	e.decoding = scheduler.WithBroadcasts(context.Background(), e.findBroadcast)
-	return e
+	if err := e.join(driver, host); err != nil {
+		return nil, fmt.Errorf("cannot join the driver at %s: %w", driver, err)
+	}
+	return e, nil
 }
 
-// Serve answers the driver's request.
-func (e *Executor) Serve(request []byte) []byte { return serve(e.decoding, e, request) }
+func (e *Executor) join(driver, host string) error {
+	ip, err := wire.RouteTo(driver)
+	if err != nil {
+		return err
+	}
+	server, err := e.network.Listen(ip, "0", wire.Handlers{fetching: e.serveOutput})
+	if err != nil {
+		return err
+	}
+	hello := greeting{ID: e.id, Host: host, Address: net.JoinHostPort(ip, strconv.Itoa(server.Port()))}
+	if hello.Binary, err = binaryHash(); err != nil {
+		return err
+	}
+	first, err := json.Marshal(hello)
+	if err != nil {
+		return err
+	}
+	if e.driver, err = e.network.Dial(driver); err != nil {
+		return err
+	}
+	if e.stream, err = e.driver.Open(context.Background(), joining, first); err != nil {
+		return err
+	}
+	e.Conf, err = receive[map[string]string](e.decoding, e.stream)
+	return err
+}
 
-func (e *Executor) ask[R any](r request[*Driver]) (R, error) { return call[R](e.decoding, e.driver, r) }
-
-func (e *Executor) findBroadcast(id int64) (*scheduler.Broadcast, error) {
-	fetch, _ := e.broadcasts.LoadOrStore(id, sync.OnceValues(func() (*scheduler.Broadcast, error) {
-		value, err := e.ask[any](fetchBroadcast{id})
-		if value == nil { // Failed or released: nothing to keep.
-			e.broadcasts.Delete(id)
+// Serve carries out the driver's orders, and returns why there are no more. The process should then exit.
+func (e *Executor) Serve(budget *memory.Budget) error {
+	e.budget = budget
+	for {
+		next, err := receive[order](e.decoding, e.stream)
+		if err != nil {
+			return err
 		}
-		return scheduler.NewBroadcast(id, value), err
-	}))
-	return fetch.(func() (*scheduler.Broadcast, error))()
-}
-
-// encodedWork is a stage's work as it travels. Each task decodes its own copy.
-type encodedWork []byte
-
-func (w encodedWork) Run(task *scheduler.Task) (any, error) {
-	work, err := codec.Unmarshal(task.Context, w)
-	if err != nil {
-		return nil, err
+		next.carryOut(e)
 	}
-	return work.(scheduler.Work).Run(task)
 }
 
-// runTask is answered by an encoded outcome.
+func (e *Executor) report(r report) {
+	e.sending.Lock()
+	defer e.sending.Unlock()
+	_ = send(e.stream, r) // Serve notices a broken stream.
+}
+
+// nextStage is an encoded stage, to which the tasks that follow belong.
+type nextStage struct{ data []byte }
+
+func (o *nextStage) carryOut(e *Executor) {
+	e.stage = sync.OnceValues(func() (*stage, error) { return decode[*stage](e.decoding, o.data) })
+}
+
 type runTask struct {
-	id      int64
-	work    encodedWork
-	first   int
-	inputs  []locatedInput
-	outputs int
+	id    int64
+	first int
 }
 
-type locatedInput struct {
-	stage   int64
-	outputs []location
+type runningTask struct {
+	cancel context.CancelFunc
+	grants chan grant
 }
 
-// outcome is what the driver learns of a task that has succeeded.
-type outcome struct {
-	result  any     // unless it is a map task
-	sizes   []int64 // of a map task's output
-	updates []scheduler.Counted
-	metrics scheduler.Metrics
+func (o runTask) carryOut(e *Executor) {
+	ctx, cancel := context.WithCancel(e.decoding)
+	running, stage := &runningTask{cancel: cancel, grants: make(chan grant, 1)}, e.stage
+	task := &scheduler.Task{ID: o.id, Context: ctx, Budget: e.budget, First: o.first, Claim: func() (int, bool) {
+		e.report(claim{o.id})
+		granted := <-running.grants
+		return granted.partition, granted.ok
+	}}
+	e.tasks.Store(o.id, running)
+	go scheduler.Execute(func() (any, error) {
+		s, err := stage()
+		if err != nil {
+			return nil, err
+		}
+		return e.run(task, s)
+	}, func(outcome any, err error) {
+		e.tasks.Delete(o.id)
+		cancel()
+		data, _ := outcome.([]byte)
+		e.report(taskEnded{task: o.id, outcome: data, err: portable(err)})
+	})
 }
 
-func (r runTask) answer(e *Executor) (any, error) {
-	ended, err := e.run(r)
+// run returns an encoded outcome.
+func (e *Executor) run(task *scheduler.Task, s *stage) ([]byte, error) {
+	work, err := decode[scheduler.Work](task.Context, s.work)
 	if err != nil {
 		return nil, err
 	}
-	if r.outputs == scheduler.NoOutputs {
-		defer scheduler.Discard(ended.result)
+	if task.Inputs, err = e.inputsOf(s); err != nil {
+		return nil, err
+	}
+	result, err := task.Run(work)
+	if err != nil {
+		return nil, err
+	}
+	ended := outcome{updates: task.Updates, metrics: task.Metrics, kept: task.Kept}
+	if s.outputs == scheduler.NoOutputs {
+		defer scheduler.Discard(result)
+		ended.result = result
 		return codec.Marshal(ended)
 	}
-	output := ended.result.(scheduler.Sized)
-	ended.result, ended.sizes = nil, make([]int64, r.outputs)
-	for partition := range ended.sizes {
-		ended.sizes[partition] = output.Bytes(partition)
+	output, ok := result.(scheduler.MapOutput)
+	if !ok {
+		return nil, errors.New("a map task has no output")
+	}
+	for partition := range s.outputs {
+		ended.sizes = append(ended.sizes, output.Bytes(partition))
 	}
 	data, err := codec.Marshal(ended)
 	if err != nil {
 		scheduler.Discard(output)
 		return nil, err
 	}
-	e.outputs.Store(r.id, output)
+	e.outputs.Store(task.ID, output)
 	return data, nil
 }
 
-func (e *Executor) run(r runTask) (outcome, error) {
-	ctx, cancel := context.WithCancel(e.decoding)
-	defer cancel()
-	go func() {
-		_, _ = e.ask[any](awaitEnd{r.id}) // A lost driver ends the task too.
-		cancel()
-	}()
-	var claimErr error
-	task := &scheduler.Task{ID: r.id, Context: ctx, Budget: e.budget, First: r.first, Claim: func() (int, bool) {
-		var partition *int
-		if partition, claimErr = e.ask[*int](claimPartition{r.id}); partition == nil {
-			return 0, false
-		}
-		return *partition, true
-	}}
-	for _, located := range r.inputs {
-		input := scheduler.Input{Stage: located.stage}
-		for _, at := range located.outputs {
-			input.Outputs = append(input.Outputs, &fetchedOutput{e, at})
-		}
-		task.Inputs = append(task.Inputs, input)
-	}
-	result, err := task.Run(r.work)
-	if err == nil && claimErr != nil { // The driver may have granted a partition that was not computed.
-		scheduler.Discard(result)
-		return outcome{}, claimErr
-	}
-	return outcome{result: result, updates: task.Updates, metrics: task.Metrics}, err
-}
-
-// fetchedOutput is a map output as a task on an executor reads it.
-type fetchedOutput struct {
-	executor *Executor
-	location location
-}
-
-func (o *fetchedOutput) Encode(partition int, w io.Writer) error {
-	data, err := o.executor.ask[[]byte](fetchOutput{o.location, partition})
-	if err != nil {
-		return &scheduler.FetchError{Executor: o.location.executor, Cause: err}
-	}
-	_, err = w.Write(data)
-	return err
-}
-
-type encodeOutput struct {
+// grant answers a claim.
+type grant struct {
 	task      int64
 	partition int
+	ok        bool
 }
 
-func (r encodeOutput) answer(e *Executor) (any, error) {
-	output, ok := e.outputs.Load(r.task)
-	if !ok {
-		return nil, fmt.Errorf("the output of task %d is gone", r.task)
+func (o grant) carryOut(e *Executor) {
+	if task, ok := e.tasks.Load(o.task); ok {
+		task.(*runningTask).grants <- o
 	}
-	var data bytes.Buffer
-	err := output.(scheduler.Encodable).Encode(r.partition, &data)
-	return data.Bytes(), err
 }
 
-type releaseOutput struct{ task int64 }
+type cancelTask struct{ task int64 }
 
-func (r releaseOutput) answer(e *Executor) (any, error) {
-	if output, ok := e.outputs.LoadAndDelete(r.task); ok {
-		scheduler.Discard(output)
+func (o cancelTask) carryOut(e *Executor) {
+	if task, ok := e.tasks.Load(o.task); ok {
+		task.(*runningTask).cancel()
 	}
-	return nil, nil
-}
-
-type forgetBroadcast struct{ id int64 }
-
-func (r forgetBroadcast) answer(e *Executor) (any, error) {
-	if fetch, ok := e.broadcasts.LoadAndDelete(r.id); ok {
-		b, _ := fetch.(func() (*scheduler.Broadcast, error))() // After an error it has no value.
-		if holder, ok := b.Value().(scheduler.Holder); ok {
-			holder.FreeCopy()
-		}
-	}
-	return nil, nil
 }

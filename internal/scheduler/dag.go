@@ -51,7 +51,8 @@ func (s *Scheduler) activate(stage *Stage, owner *job) {
 	if state.active() || state.complete() {
 		return
 	}
-	state.stage, state.owner = stage, owner
+	state.stage, state.owner, state.toCompute = stage, owner, state.pending.count
+	s.beginPlacement(state)
 	for _, parent := range stage.Parents {
 		parent.state.children = append(parent.state.children, state)
 		if !parent.state.complete() {
@@ -60,8 +61,14 @@ func (s *Scheduler) activate(stage *Stage, owner *job) {
 		}
 	}
 	if state.waitingFor == 0 {
-		s.runnable = append(s.runnable, state)
+		s.makeRunnable(state)
 	}
+}
+
+func (s *Scheduler) makeRunnable(state *stageState) {
+	s.takeInputs(state)
+	s.runnable = append(s.runnable, state)
+	s.unpark()
 }
 
 // deactivate ends work on a stage, and on the ancestors that only it wanted.
@@ -70,12 +77,8 @@ func (s *Scheduler) deactivate(state *stageState, stopping []*attempt) []*attemp
 	if !state.active() {
 		return stopping
 	}
-	for _, task := range state.running {
-		task.abandoned = true
-		state.pending.add(task.places...)
-		s.later(task.cancel)
-	}
-	stopping = append(stopping, state.running...)
+	stopping = slices.Concat(stopping, state.stopping, s.abandonRunning(state))
+	s.endPlacement(state)
 	if state.waitingFor == 0 {
 		s.runnable = without(s.runnable, state)
 	}
@@ -87,8 +90,7 @@ func (s *Scheduler) deactivate(state *stageState, stopping []*attempt) []*attemp
 		s.post(ended)
 	}
 	parents := state.stage.Parents
-	state.stage, state.owner, state.running, state.failures = nil, nil, nil, nil
-	state.started, state.waitingFor, state.fetchFailures = false, 0, 0
+	state.activity = activity{}
 	for _, parent := range parents {
 		parent.state.children = without(parent.state.children, state)
 		stopping = s.dropIfUnwanted(parent.state, stopping)
@@ -106,9 +108,15 @@ func (s *Scheduler) dropIfUnwanted(state *stageState, stopping []*attempt) []*at
 
 // record keeps a task's result, and moves on if the stage is now complete.
 func (s *Scheduler) record(state *stageState, r *result) {
+	if state.covered+len(r.places) == state.size && !state.keepsPins() {
+		s.discard(r.value)
+		s.giveBack(state, r.places)
+		s.failStage(state, ErrInputChanged)
+		return
+	}
 	state.results = append(state.results, r)
 	state.covered += len(r.places)
-	state.fetchFailures = 0
+	state.fetchFailures, state.holders = 0, nil
 	if state.isMap {
 		s.holding[state] = struct{}{}
 	}
@@ -125,7 +133,7 @@ func (s *Scheduler) record(state *stageState, r *result) {
 	stopping := s.deactivate(state, nil) // An ancestor may be recomputing output that nobody missed.
 	for _, child := range state.children {
 		if child.waitingFor--; child.waitingFor == 0 {
-			s.runnable = append(s.runnable, child)
+			s.makeRunnable(child)
 		}
 	}
 	s.finishJobs(state, stopping)
@@ -211,18 +219,19 @@ func (s *Scheduler) forget(state *stageState, matches func(*result) bool) {
 		}
 		r.lost = true
 		state.covered -= len(r.places)
-		state.pending.add(r.places...)
+		s.giveBack(state, r.places)
 		state.forgotten = append(state.forgotten, r.value)
 	}
 	s.discardForgotten(state)
-	if state.results = kept; len(kept) == 0 {
+	if state.results, state.holders = kept, nil; len(kept) == 0 {
 		delete(s.holding, state)
 	}
 	if !wasComplete || state.complete() {
 		return
 	}
-	state.outputs = nil
-	state.losses++
+	if state.outputs = nil; state.unrepeatable.Load() {
+		state.version++
+	}
 	for _, child := range state.children {
 		if child.waitingFor++; child.waitingFor == 1 {
 			s.runnable = without(s.runnable, child)

@@ -20,24 +20,28 @@ func fullPlaceSet(size int) placeSet {
 
 func (s *placeSet) has(place int) bool { return s.words[place/64]&(1<<(place%64)) != 0 }
 
-// add takes places that are not in the set.
 func (s *placeSet) add(places ...int) {
 	for _, place := range places {
-		s.words[place/64] |= 1 << (place % 64)
+		if !s.has(place) {
+			s.words[place/64] |= 1 << (place % 64)
+			s.count++
+		}
 	}
-	s.count += len(places)
 }
 
-// remove takes a place that is in the set.
 func (s *placeSet) remove(place int) {
-	s.words[place/64] &^= 1 << (place % 64)
-	s.count--
+	if s.has(place) {
+		s.words[place/64] &^= 1 << (place % 64)
+		s.count--
+	}
 }
 
 // next returns the least member that is at least from.
-func (s *placeSet) next(from int) (int, bool) {
+func (s *placeSet) next(from int) (int, bool) { return s.nextAlsoIn(s, from) }
+
+func (s *placeSet) nextAlsoIn(other *placeSet, from int) (int, bool) {
 	for from/64 < len(s.words) {
-		if word := s.words[from/64] >> (from % 64); word != 0 {
+		if word := (s.words[from/64] & other.words[from/64]) >> (from % 64); word != 0 {
 			return from + bits.TrailingZeros64(word), true
 		}
 		from = (from/64 + 1) * 64

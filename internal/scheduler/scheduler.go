@@ -7,8 +7,8 @@
 // The DAG half (dag.go) tracks which stages are wanted: by a job, or by a
 // wanted stage that lacks results. A wanted stage whose parents are complete is
 // runnable. Lost output only makes a stage incomplete again, so first runs and
-// recovery are the same code. The task half (dispatch.go) gives free slots to
-// runnable stages and retries failures. A task claims partitions as it goes,
+// recovery are the same code. The task half (dispatch.go) shares free slots
+// among jobs, by where their partitions lie, and retries failures. A task claims partitions as it goes,
 // and its result is kept, lost and recomputed as that whole set.
 package scheduler
 
@@ -26,13 +26,13 @@ var ErrStopped = errors.New("the context has been stopped")
 
 // Scheduler runs the jobs of one application. It is safe for concurrent use.
 type Scheduler struct {
-	backend     Backend
-	inProcess   bool
-	maxFailures int
-	lastID      atomic.Int64
-	broadcasts  sync.Map // from id to weak.Pointer[Broadcast]
-	stop        sync.Once
-	applying    sync.Mutex // held while updates are applied
+	backend    Backend
+	inProcess  bool
+	policy     Policy
+	lastID     atomic.Int64
+	broadcasts sync.Map // from id to weak.Pointer[Broadcast]
+	stop       sync.Once
+	applying   sync.Mutex // held while updates are applied
 
 	mu        sync.Mutex
 	effects   []func()
@@ -42,18 +42,25 @@ type Scheduler struct {
 	jobs      map[*job]struct{}
 	holding   map[*stageState]struct{} // map stages that have results
 	runnable  []*stageState            // oldest first
-	executors map[string]*executor
-	idle      []*executor // those with a free slot
+	placing   []*stageState            // the active ones that have a placement
+	watching  bool                     // for stragglers
 	lastJob   int64
 	updates   []Update // not yet applied
 	listeners []*listener
+
+	executors   map[string]*executor
+	usable      int
+	executorsAt map[string]int // usable ones, by location
+	idle        []*executor    // those with a free slot
+	parked      []*executor    // those too, if no runnable stage had anything for them
+	excluded    []*executor
 }
 
 // New starts a scheduler and its backend.
 func New(master Master) (*Scheduler, error) {
 	s := &Scheduler{
-		backend: master.Backend, inProcess: master.Backend.InProcess(), maxFailures: master.MaxFailures,
-		jobs: map[*job]struct{}{}, holding: map[*stageState]struct{}{}, executors: map[string]*executor{},
+		backend: master.Backend, inProcess: master.Backend.InProcess(), policy: master.Policy,
+		jobs: map[*job]struct{}{}, holding: map[*stageState]struct{}{}, executors: map[string]*executor{}, executorsAt: map[string]int{},
 	}
 	s.settled.L = &s.mu
 	if err := s.backend.Start(s); err != nil {
@@ -105,11 +112,12 @@ func (s *Scheduler) awaitSettled() {
 
 // job is one call of Run.
 type job struct {
-	id      int64
-	group   string
-	stage   *Stage
-	running int // tasks launched on its behalf
-	ended   chan struct{}
+	id       int64
+	group    string
+	stage    *Stage
+	running  int // tasks launched on its behalf
+	lastTask int64
+	ended    chan struct{}
 
 	// Set before ended is closed.
 	results  []any
@@ -213,14 +221,17 @@ func (s *Scheduler) Abort(err error) {
 func (s *Scheduler) Stop() {
 	s.stop.Do(func() {
 		s.Abort(ErrStopped)
+		s.backend.Stop()
 		s.awaitSettled()
 		s.event(func() {
+			for len(s.excluded) > 0 {
+				s.pardon(s.excluded[0])
+			}
 			for state := range s.holding {
 				s.release(state)
 			}
 		})
 		s.awaitSettled()
-		s.backend.Stop()
 		var listeners []*listener
 		s.event(func() { listeners = slices.Clone(s.listeners) })
 		for _, l := range listeners {

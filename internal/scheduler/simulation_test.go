@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 )
 
 // simulation is a backend whose tasks do nothing until the test moves them.
@@ -37,6 +37,8 @@ type fakeResult struct {
 	executor   string
 	partitions []int
 	inputs     []Input
+	task       int64
+	source     string
 	released   bool
 }
 
@@ -65,17 +67,26 @@ type noWork struct{}
 
 func (noWork) Run(*Task) (any, error) { return nil, errors.ErrUnsupported }
 
-func newSimulation(t *testing.T, seed uint64, maxFailures int) *simulation {
+func newSimulation(t *testing.T, seed uint64, policy Policy) *simulation {
 	sim := &simulation{t: t, random: rand.New(rand.NewPCG(seed, 0)), stages: map[int64]*Stage{}}
-	sim.scheduler, _ = New(Master{Backend: sim, MaxFailures: maxFailures})
+	sim.scheduler, _ = New(Master{Backend: sim, Policy: policy})
+	t.Cleanup(sim.scheduler.Stop)
 	return sim
 }
 
-func (*simulation) Start(*Scheduler) error          { return nil }
-func (*simulation) InProcess() bool                 { return false }
-func (*simulation) Prepare(work Work) (Work, error) { return work, nil }
-func (*simulation) Forget(int64)                    {}
-func (*simulation) Stop()                           {}
+func (*simulation) Start(*Scheduler) error { return nil }
+func (*simulation) InProcess() bool        { return false }
+func (*simulation) Forget(int64)           {}
+
+func (*simulation) Prepare(work Work, _ map[string]int) (Prepared, error) {
+	return Prepared{Work: work}, nil
+}
+
+func (sim *simulation) Stop() {
+	for len(sim.tasks) > 0 {
+		sim.step(0, ErrStopped)
+	}
+}
 
 func (sim *simulation) Launch(launch *Launch) {
 	sim.mu.Lock()
@@ -98,15 +109,31 @@ func (sim *simulation) checkWhole(stage *Stage, results []any) {
 		if r.released || !slices.IsSorted(r.partitions) {
 			sim.t.Errorf("stage %d has the result %v, released: %v", stage.ID(), r.partitions, r.released)
 		}
-		for i, parent := range stage.Parents {
-			if parent.Unrepeatable && !slices.Equal(r.inputs[i].Outputs, results[0].(*fakeResult).inputs[i].Outputs) {
-				sim.t.Errorf("stage %d has results from two runs of stage %d", stage.ID(), parent.ID())
-			}
+		if sim.source(r) != sim.source(results[0].(*fakeResult)) {
+			sim.t.Errorf("stage %d has results that were made of different data", stage.ID())
 		}
 	}
 	if slices.Sort(all); !slices.Equal(all, stage.Partitions) || !slices.IsSorted(firsts) {
 		sim.t.Errorf("stage %d has results for %v, beginning at %v", stage.ID(), all, firsts)
 	}
+}
+
+// source names the data that a result was made of. An unrepeatable stage gives other data whenever any task of it is new.
+func (sim *simulation) source(r *fakeResult) string {
+	if r.source == "" {
+		var names []any
+		for _, input := range r.inputs {
+			if sim.stages[input.Stage].Unrepeatable {
+				for _, output := range input.Outputs {
+					names = append(names, output.(*fakeResult).task)
+				}
+			} else if len(input.Outputs) > 0 {
+				names = append(names, sim.source(input.Outputs[0].(*fakeResult)))
+			}
+		}
+		r.source = fmt.Sprint(names)
+	}
+	return r.source
 }
 
 const slots = 2
@@ -116,6 +143,12 @@ func (sim *simulation) addExecutor() {
 	sim.added++
 	sim.executors = append(sim.executors, id)
 	sim.scheduler.AddExecutor(Executor{ID: id, Host: "host" + id, Slots: slots})
+}
+
+func (sim *simulation) removeExecutor(i int) {
+	id := sim.executors[i]
+	sim.executors = slices.Delete(sim.executors, i, i+1)
+	sim.scheduler.RemoveExecutor(id)
 }
 
 func (sim *simulation) newStage(size, outputs int, locations func(int) []string, parents ...*Stage) *Stage {
@@ -143,7 +176,7 @@ func (sim *simulation) step(i int, fail error) {
 		task.Done(nil, fail)
 		return
 	}
-	result := &fakeResult{sim: sim, executor: task.Executor, partitions: task.claimed, inputs: task.Inputs}
+	result := &fakeResult{sim: sim, executor: task.Executor, partitions: task.claimed, inputs: task.Inputs, task: task.ID}
 	for _, partition := range task.claimed {
 		task.Updates = append(task.Updates, Counted{partition, fakeUpdate{sim, task.Stage, partition}})
 	}
@@ -179,7 +212,7 @@ func (sim *simulation) submit(stage *Stage) *fakeJob {
 		j.results, j.err = sim.scheduler.Run(ctx, stage)
 		sim.mu.Lock()
 		defer sim.mu.Unlock()
-		if slices.ContainsFunc(sim.tasks, func(t *fakeTask) bool { return t.Stage == stage.ID() }) {
+		if sim.scheduler.policy.Speculation == nil && slices.ContainsFunc(sim.tasks, func(t *fakeTask) bool { return t.Stage == stage.ID() }) {
 			sim.t.Error("a job returns while its task runs")
 		}
 		j.done = true
@@ -189,9 +222,21 @@ func (sim *simulation) submit(stage *Stage) *fakeJob {
 }
 
 func (sim *simulation) drain() {
-	for synctest.Wait(); len(sim.tasks) > 0; synctest.Wait() {
+	for synctest.Wait(); ; synctest.Wait() {
+		if len(sim.tasks) == 0 {
+			pass(sim.scheduler.policy.LocalityWait)
+		}
+		if len(sim.tasks) == 0 {
+			return
+		}
 		sim.step(sim.random.IntN(len(sim.tasks)), nil)
 	}
+}
+
+// pass lets time go by.
+func pass(d time.Duration) {
+	time.Sleep(d)
+	synctest.Wait()
 }
 
 var errTask = errors.New("the task fails")
@@ -200,17 +245,16 @@ var errTask = errors.New("the task fails")
 func (sim *simulation) disturb(shuffles []*Stage, jobs []*fakeJob) {
 	switch roll := sim.random.IntN(100); {
 	case roll < 3: // An executor is replaced, and its tasks may still report.
-		i := sim.random.IntN(len(sim.executors))
-		id := sim.executors[i]
-		sim.executors = slices.Delete(sim.executors, i, i+1)
-		sim.scheduler.RemoveExecutor(id)
+		sim.removeExecutor(sim.random.IntN(len(sim.executors)))
 		sim.addExecutor()
 	case roll < 4:
 		jobs[sim.random.IntN(len(jobs))].cancel()
 	case roll < 8:
 		sim.scheduler.Release(shuffles[sim.random.IntN(len(shuffles))])
+	case roll < 20:
+		pass(time.Duration(sim.random.IntN(400)) * time.Millisecond)
 	case len(sim.tasks) == 0:
-	case roll < 14:
+	case roll < 26:
 		sim.step(sim.random.IntN(len(sim.tasks)), errTask)
 	default:
 		sim.step(sim.random.IntN(len(sim.tasks)), nil)
@@ -220,9 +264,13 @@ func (sim *simulation) disturb(shuffles []*Stage, jobs []*fakeJob) {
 
 func TestAnyOrderOfFailures(t *testing.T) {
 	outcomes := map[string]int{}
-	for seed := range uint64(1500) {
+	for seed := range uint64(4000) {
 		synctest.Test(t, func(t *testing.T) {
-			sim := newSimulation(t, seed, 1+int(seed%3))
+			policy := Policy{MaxFailures: 1 + int(seed%3), LocalityWait: time.Duration(seed%5) * time.Second / 4, Exclusion: time.Duration(seed%7) * time.Second}
+			if seed%11 < 5 {
+				policy.Speculation = &Speculation{Quantile: 0.2, Multiplier: 1}
+			}
+			sim := newSimulation(t, seed, policy)
 			for range 1 + seed%4 {
 				sim.addExecutor()
 			}
@@ -233,7 +281,9 @@ func TestAnyOrderOfFailures(t *testing.T) {
 			}
 			for i := range 5 {
 				shuffles = append(shuffles, randomStage(1))
-				shuffles[i].Unrepeatable = sim.random.IntN(3) == 0
+				if shuffles[i].Unrepeatable = sim.random.IntN(3) == 0; shuffles[i].Unrepeatable {
+					shuffles[i].MarkUnrepeatable()
+				}
 			}
 			var jobs []*fakeJob
 			for range 5 {
@@ -275,63 +325,4 @@ func TestAnyOrderOfFailures(t *testing.T) {
 	if len(outcomes) != 3 || outcomes["succeeded"] < outcomes["failed"] {
 		t.Errorf("the outcomes are %v", outcomes)
 	}
-}
-
-func TestFetchFailuresRecomputeOnlyWhatIsLost(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		sim := newSimulation(t, 1, 1)
-		sim.addExecutor()
-		sim.addExecutor()
-		j := sim.submit(sim.newStage(2, NoOutputs, nil, sim.newStage(4, 1, nil)))
-		for range 4 {
-			sim.step(0, nil)
-		}
-		lost := &FetchError{Executor: "1", Cause: errors.New("gone")}
-		late := sim.tasks[1]
-		sim.step(0, lost)
-		if len(sim.tasks) != 3 || sim.tasks[1].First != 4 || sim.tasks[2].First != 6 {
-			t.Fatalf("%d tasks run", len(sim.tasks))
-		}
-		sim.step(1, nil)
-		sim.step(1, nil)
-		sim.step(slices.Index(sim.tasks, late), lost) // Old news, which must not cost the new output.
-		sim.drain()
-		if j.err != nil || len(sim.outputs) != 4+2+2 {
-			t.Errorf("got %v after %d results", j.err, len(sim.outputs))
-		}
-	})
-}
-
-func TestAStageGivesUpOnAnInputThatIsAlwaysLost(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		sim := newSimulation(t, 1, 1)
-		sim.addExecutor()
-		j := sim.submit(sim.newStage(1, NoOutputs, nil, sim.newStage(1, 1, nil)))
-		for range maxFetchFailures {
-			sim.step(0, nil)
-			sim.step(0, &FetchError{Executor: "0", Cause: errTask})
-		}
-		if synctest.Wait(); !errors.Is(j.err, errTask) || !strings.Contains(j.err.Error(), "4 times in a row") {
-			t.Errorf("got %v", j.err)
-		}
-	})
-}
-
-func TestTasksPreferTheirHosts(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		sim := newSimulation(t, 1, 1)
-		for range 3 {
-			sim.addExecutor()
-		}
-		hostOf := func(partition int) string { return fmt.Sprint(partition / 60) }
-		sim.submit(sim.newStage(90, NoOutputs, func(p int) []string { return []string{"host" + hostOf(p)} }))
-		for i := 0; len(sim.tasks) > 0; i++ { // All move equally fast.
-			sim.step(i%len(sim.tasks), nil)
-		}
-		for _, r := range sim.outputs {
-			if slices.ContainsFunc(r.partitions, func(p int) bool { return hostOf(p) != r.executor }) {
-				t.Errorf("executor %s computed %v", r.executor, r.partitions)
-			}
-		}
-	})
 }

@@ -2,9 +2,9 @@ package scheduler
 
 import (
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // StageSpec describes a stage.
@@ -14,10 +14,11 @@ type StageSpec struct {
 	Parents    []*Stage
 	// Outputs is the number of partitions that a map stage writes, or NoOutputs.
 	Outputs int
-	// Locations, if not nil, names the hosts on which a partition runs best.
+	// Locations, if not nil, names the hosts or executors on which a partition runs best.
 	Locations func(partition int) []string
 	// Unrepeatable marks a map stage that may put an element in another partition when it runs again.
 	Unrepeatable bool
+	Pins         []*Pin
 	// Describe, if not nil, is asked when a listener needs it.
 	Describe func() Description
 }
@@ -29,10 +30,9 @@ type Stage struct {
 	state     *stageState
 	described atomic.Pointer[Description]
 
-	preparing sync.Mutex
-	prepared  Work
-	byHost    map[string][]int // places in Partitions, ascending
-	located   placeSet         // those that byHost has
+	preparing   sync.Mutex
+	prepared    Prepared
+	whereabouts *whereabouts // may be nil
 }
 
 // stageState is apart from its Stage so that the scheduler can hold the output
@@ -48,8 +48,12 @@ type stageState struct {
 	covered int   // places that the results stand for
 	outputs []any // of a complete map stage; never changed, as tasks share it
 
-	losses      int // times that the output was complete and then was not
-	inputLosses int // those of unrepeatable parents, when the tasks of the results began
+	holders map[int]string // by partition; nil until it is asked for
+
+	unrepeatable atomic.Bool
+	version      int
+	madeOf       Versions // of the results and the running tasks
+	round        int      // times that it has become runnable
 
 	jobs      []*job
 	children  []*stageState // the active stages that read this one
@@ -57,14 +61,27 @@ type stageState struct {
 	forgotten []any         // results that only those still read
 	doomed    bool          // to be released once unused
 
-	// While active, that is, wanted and not complete:
-	stage         *Stage
-	owner         *job
-	started       bool // whether a task has been launched
-	waitingFor    int  // incomplete parents
-	running       []*attempt
-	failures      map[int]int // by place
-	fetchFailures int         // since a task last succeeded
+	activity
+}
+
+// activity is what a stage has while it is active, that is, wanted and not complete.
+type activity struct {
+	stage        *Stage
+	owner        *job
+	started      bool // whether a task has been launched
+	waitingFor   int  // incomplete parents
+	inputs       []Input
+	inputResults [][]*result // by parent
+	running      []*attempt
+	stopping     []*attempt // cancelled, as their inputs are of another version
+	placement    *placement // may be nil
+
+	failures      map[int][]*executor // by place
+	fetchFailures int                 // since a task last succeeded
+
+	toCompute  int
+	durations  []time.Duration // of the partitions, if there is speculation
+	stragglers []*attempt
 }
 
 // result is what one task made of its places.
@@ -85,7 +102,7 @@ func (s *Scheduler) NewStage(spec StageSpec) *Stage {
 	stage := &Stage{StageSpec: spec, state: &stageState{
 		id: s.lastID.Add(1), isMap: spec.Outputs != NoOutputs, size: size, pending: fullPlaceSet(size), counted: emptyPlaceSet(size),
 	}}
-	if stage.state.isMap {
+	if stage.state.unrepeatable.Store(spec.Unrepeatable); stage.state.isMap {
 		runtime.AddCleanup(stage, func(state *stageState) { s.event(func() { s.release(state) }) }, stage.state)
 	}
 	return stage
@@ -94,43 +111,25 @@ func (s *Scheduler) NewStage(spec StageSpec) *Stage {
 // ID returns the number by which tasks find the stage's output.
 func (stage *Stage) ID() int64 { return stage.state.id }
 
+// MarkUnrepeatable is for a reader that relies on more than which elements each partition has.
+func (stage *Stage) MarkUnrepeatable() { stage.state.unrepeatable.Store(true) }
+
 // prepare does, once and outside the scheduler's lock, what may be slow or may fail.
 func (s *Scheduler) prepare(stage *Stage) error {
 	stage.preparing.Lock()
 	defer stage.preparing.Unlock()
-	if stage.prepared != nil {
+	if stage.prepared.Work != nil {
 		return nil
 	}
-	work, err := s.backend.Prepare(stage.Work)
+	if stage.Locations != nil && !s.inProcess {
+		stage.whereabouts = locate(stage.StageSpec)
+	}
+	prepared, err := s.backend.Prepare(stage.Work, stage.whereabouts.counts())
 	if err != nil {
 		return err
 	}
-	stage.prepared = work
-	if stage.Locations != nil && !s.inProcess {
-		stage.byHost, stage.located = map[string][]int{}, emptyPlaceSet(len(stage.Partitions))
-		for place, partition := range stage.Partitions {
-			for _, host := range stage.Locations(partition) {
-				stage.byHost[host] = append(stage.byHost[host], place)
-				if !stage.located.has(place) {
-					stage.located.add(place)
-				}
-			}
-		}
+	if stage.prepared = prepared; prepared.Erratic {
+		stage.MarkUnrepeatable()
 	}
 	return nil
-}
-
-// locality counts the places that lie on a host, and those that lie only on others.
-func (stage *Stage) locality(host string, places []int) (local, remote int) {
-	if len(stage.byHost) == 0 {
-		return 0, 0
-	}
-	for _, place := range places {
-		if _, here := slices.BinarySearch(stage.byHost[host], place); here {
-			local++
-		} else if stage.located.has(place) {
-			remote++
-		}
-	}
-	return local, remote
 }

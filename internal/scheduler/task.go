@@ -13,7 +13,7 @@ import (
 
 // Work is what each task of a stage does. It is plain data, so that it can travel.
 type Work interface {
-	// Run computes task.First and whatever task.Claim adds. A map stage's result is Sized and Encodable.
+	// Run computes task.First and whatever task.Claim adds. A map stage's result is a MapOutput.
 	Run(task *Task) (any, error)
 }
 
@@ -29,21 +29,33 @@ type Task struct {
 	// Updates is what the task added to accumulators. The backend has it, and Metrics, set before it reports the result.
 	Updates []Counted
 	Metrics Metrics
+	// Kept lists the partitions that the task has persisted in its process.
+	Kept []Kept
 }
 
 // Input is the whole output of a parent stage, in order of each task's first partition.
 type Input struct {
-	Stage int64
-	// Outputs are the map tasks' own results, or else Encodable stand-ins from the backend.
+	Stage   int64
+	Version int
+	// Outputs are the map tasks' own results, or else a Fetched for each that lies in another process.
 	Outputs []any
 }
 
 // Sized is a map output as the driver knows it.
 type Sized interface{ Bytes(partition int) int64 }
 
-// Encodable is a map output as a reader in another process knows it.
-type Encodable interface {
+// MapOutput is a map output as its executor knows it.
+type MapOutput interface {
+	Sized
 	Encode(partition int, w io.Writer) error
+}
+
+// Fetched is a map output as a reader in another process knows it.
+type Fetched interface {
+	// Has reports whether a partition has anything in it.
+	Has(partition int) bool
+	// Fetch asks for what Encode writes, until ctx ends. A failure comes from Read, as a *FetchError.
+	Fetch(ctx context.Context, partition int) io.Reader
 }
 
 // FetchError reports that an executor's map output could not be read. It is not

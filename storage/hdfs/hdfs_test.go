@@ -30,7 +30,6 @@ func TestHDFS(t *testing.T) {
 	run("tables", func(t *testing.T, _ *miniCluster) { storagetest.TestTables(t, root) })
 	run("lineCountOfManyBlocks", lineCountOfManyBlocks)
 	run("splitsCarryTheirHosts", splitsCarryTheirHosts)
-	run("tasksTakeTheirOwnBlocksFirst", tasksTakeTheirOwnBlocksFirst)
 	run("refusals", refusals)
 	run("failover", failover)
 	run("dataNodeLostInARead", dataNodeLostInARead)

@@ -21,10 +21,11 @@ import (
 // maxDepth bounds includes and variables, either of which may lead back to itself.
 const maxDepth = 20
 
-// Load reads core-site.xml and hdfs-site.xml in HADOOP_CONF_DIR, or else under HADOOP_HOME, and then applies overrides.
+// Load reads core-site.xml, hdfs-site.xml and yarn-site.xml in HADOOP_CONF_DIR or
+// YARN_CONF_DIR, or else under HADOOP_HOME, and then applies overrides.
 func Load(overrides map[string]string) (map[string]string, error) {
 	l := loader{values: map[string]string{}, final: map[string]bool{}}
-	dir := os.Getenv("HADOOP_CONF_DIR")
+	dir := cmp.Or(os.Getenv("HADOOP_CONF_DIR"), os.Getenv("YARN_CONF_DIR"))
 	if dir != "" {
 		if _, err := os.Stat(dir); err != nil {
 			return nil, fmt.Errorf("HADOOP_CONF_DIR: %w", err)
@@ -32,7 +33,7 @@ func Load(overrides map[string]string) (map[string]string, error) {
 	} else if home := os.Getenv("HADOOP_HOME"); home != "" {
 		dir = filepath.Join(home, "etc", "hadoop")
 	}
-	for _, name := range []string{"core-site.xml", "hdfs-site.xml"} {
+	for _, name := range []string{"core-site.xml", "hdfs-site.xml", "yarn-site.xml"} {
 		if path := filepath.Join(dir, name); dir != "" && !isMissing(path) {
 			if err := l.read(path, 0); err != nil {
 				return nil, err

@@ -1,0 +1,80 @@
+package wire
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"slices"
+	"sync"
+
+	"github.com/klauspost/compress/s2"
+	"google.golang.org/grpc/mem"
+)
+
+const (
+	chunkBytes      = 256 << 10
+	leastCompressed = 1 << 10
+
+	// A chunk travels as its data, the CRC-32C of the plain data, and a byte of flags.
+	trailerBytes = 5
+	isLast       = 1
+	isCompressed = 2
+)
+
+// chunk is a part of a message.
+type chunk struct {
+	data           []byte
+	last, compress bool
+}
+
+var (
+	errDamaged = errors.New("data was damaged on its way between two processes")
+	castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
+)
+
+// chunkCodec makes gRPC's messages of chunks.
+type chunkCodec struct{}
+
+func (chunkCodec) Name() string { return "gosql" }
+
+func (chunkCodec) Marshal(value any) (mem.BufferSlice, error) {
+	c, pool := value.(*chunk), mem.DefaultBufferPool()
+	var flags byte
+	if c.last {
+		flags |= isLast
+	}
+	var buffer *[]byte
+	if c.compress {
+		buffer = pool.Get(s2.MaxEncodedLen(len(c.data)) + trailerBytes)
+		*buffer, flags = s2.Encode(*buffer, c.data), flags|isCompressed
+	} else {
+		buffer = pool.Get(len(c.data) + trailerBytes)
+		*buffer = append((*buffer)[:0], c.data...)
+	}
+	*buffer = append(binary.LittleEndian.AppendUint32(*buffer, crc32.Checksum(c.data, castagnoli())), flags)
+	return mem.BufferSlice{mem.NewBuffer(buffer, pool)}, nil
+}
+
+// Unmarshal reuses the chunk's data.
+func (chunkCodec) Unmarshal(encoded mem.BufferSlice, value any) error {
+	c, size := value.(*chunk), encoded.Len()-trailerBytes
+	if size < 0 {
+		return errDamaged
+	}
+	data := slices.Grow(c.data[:0], size+trailerBytes)[:size+trailerBytes]
+	encoded.CopyTo(data)
+	checksum, flags := binary.LittleEndian.Uint32(data[size:]), data[size+trailerBytes-1]
+	if c.data, c.last = data[:size], flags&isLast != 0; flags&isCompressed != 0 {
+		length, err := s2.DecodedLen(c.data)
+		if err != nil || length > chunkBytes {
+			return errDamaged
+		}
+		if c.data, err = s2.Decode(nil, c.data); err != nil {
+			return errDamaged
+		}
+	}
+	if crc32.Checksum(c.data, castagnoli()) != checksum {
+		return errDamaged
+	}
+	return nil
+}
