@@ -43,8 +43,8 @@ func (p Pairs[K, V]) CoGroup[W any](other Pairs[K, W], numPartitions ...int) *RD
 	return mergePairs(p, other, "CoGroup", numPartitions, coGrouping[K, V, W]{})
 }
 
-// Join returns a pair for each two values of a key, one from each RDD. The values
-// that other has for one key must fit in memory, so give it the smaller RDD.
+// Join returns a pair for each two values of a key, one from each RDD. It is fastest
+// if other is the smaller.
 func (p Pairs[K, V]) Join[W any](other Pairs[K, W], numPartitions ...int) *RDD[Pair[K, Both[V, W]]] {
 	return mergePairs(p, other, "Join", numPartitions, innerJoin[K, V, W]{})
 }

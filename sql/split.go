@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/gosql/gosql/sql/spark"
 )
 
 // Source is the text of one statement, and where in its script it starts.
@@ -138,6 +140,10 @@ func (s *Splitter) peek(size int) []byte {
 
 // read adds the next character to the text. A byte that is no UTF-8 stays as it is.
 func (s *Splitter) read() (rune, bool) {
+	if err := spark.CheckLength(len(s.text)); err != nil {
+		s.err = err
+		return 0, false
+	}
 	next := s.peek(1)
 	if len(next) == 0 {
 		return 0, false

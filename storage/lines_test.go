@@ -133,3 +133,17 @@ func TestUnreadableTextIsRefusedByName(t *testing.T) {
 		}
 	}
 }
+
+// FuzzHadoopBlocks gives any bytes to the decoders of blocks that are written here.
+func FuzzHadoopBlocks(f *testing.F) {
+	f.Add("\x00\x00\x00\x02\x00\x00\x00\x04\x02\x04a\n")
+	f.Add("\x00\x00\x00\x02\x00\x00\x00\x03\x20a\n")
+	f.Add("\xff\xff\xff\xff\xff\xff\xff\xff")
+	f.Fuzz(func(t *testing.T, content string) {
+		for _, name := range []string{"f.snappy", "f.lz4"} {
+			if _, err := readSplits(t, name, content, 1); err != nil && !strings.Contains(err.Error(), name) {
+				t.Errorf("the error does not name the file: %v", err)
+			}
+		}
+	})
+}

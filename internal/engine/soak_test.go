@@ -19,7 +19,7 @@ import (
 	"github.com/gosql/gosql/rdd"
 )
 
-func newSmallEngine(t *testing.T, size string) (*engine.Engine, *memory.Budget) {
+func newSmallEngine(t testing.TB, size string) (*engine.Engine, *memory.Budget) {
 	context, err := rdd.NewContext(map[string]string{"spark.master": "local[2]", "spark.driver.memory": size, "spark.local.dir": t.TempDir()})
 	if err != nil {
 		t.Fatal(err)

@@ -90,8 +90,12 @@ func countRows(blocks *rdd.Partition[*vector.Batch]) (rows int64, _ error) {
 	return rows, nil
 }
 
-func onlyElement(p *rdd.Partition[[2]window.Beyond]) ([2]window.Beyond, error) {
-	return slices.Collect(p.All())[0], nil
+// onlyElement gets none from a partition that fails, whose error the job reports.
+func onlyElement(p *rdd.Partition[[2]window.Beyond]) (only [2]window.Beyond, _ error) {
+	for only = range p.All() {
+		continue
+	}
+	return only, nil
 }
 
 // stretchCutter sends rows to each stretch that has them, in blocks whose extra last column holds their position.

@@ -95,13 +95,21 @@ func giving[R vector.Value](compute func(*cell) R) kernelMaker {
 func givingText(build func(c *cell, dst []byte) []byte) kernelMaker {
 	return func(s Site) (Kernel, error) {
 		var buffer []byte
-		return eachCell(func(c *cell) {
+		var batchBytes int64
+		kernel, err := eachCell(func(c *cell) {
 			text := build(c, buffer[:0])
+			if batchBytes += int64(len(text)); batchBytes > largestText && !c.fitsTexts(len(text), batchBytes) {
+				return
+			}
 			c.out.SetBytes(c.row, text)
 			if cap(text) > cap(buffer) {
 				buffer = text
 			}
 		})(s)
+		return func(out *vector.Vector, args []*vector.Vector) error {
+			batchBytes = 0
+			return kernel(out, args)
+		}, err
 	}
 }
 
@@ -184,6 +192,8 @@ func (m *memo[T]) get(source []byte) (T, error) {
 const (
 	largestText = 1 << 30
 	largestList = 1 << 27
+	// mostBatchText is for the strings that one call makes for a batch of rows.
+	mostBatchText = 4 << 30
 )
 
 // fitsText reports whether a string of the given size is allowed, and otherwise fails the query.
@@ -192,6 +202,14 @@ func (c *cell) fitsText(size int64) bool {
 		c.err = sqlerr.New("EXCEED_LIMIT_LENGTH", "The result of `%s` would take %d bytes, past the limit of %d.", c.Name, size, largestText)
 	}
 	return size <= largestText
+}
+
+// fitsTexts is fitsText for a string that brings those of the batch to some total.
+func (c *cell) fitsTexts(size int, total int64) bool {
+	if total > mostBatchText {
+		c.err = sqlerr.New("EXCEED_LIMIT_LENGTH", "The results of `%s` would take more than %d bytes for a batch of rows.", c.Name, int64(mostBatchText))
+	}
+	return total <= mostBatchText && c.fitsText(int64(size))
 }
 
 // fitsList is fitsText for an array, of which the batch has some elements already.

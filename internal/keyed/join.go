@@ -18,7 +18,7 @@ type Grouped[K, V, W any] struct {
 func Group[K, V, W any](p Partition, emit func([]Grouped[K, V, W]) error) error {
 	keys, left, right := NewKeyCodec(reflect.TypeFor[K]()), newValueCodec[V](), newValueCodec[W]()
 	out := output[Grouped[K, V, W]]{emit: emit}
-	err := indexEach(p, len(p.Sides), func(x *index, _ []Side, _ int) (err error) {
+	groups := indexer{indexed: len(p.Sides), use: func(x *index, _ []Side, _ int) (err error) {
 		for i, entry := range x.table.entries {
 			group, chains := out.next(), entry.value
 			keys.Decode(x.table.keys[i], unsafe.Pointer(&group.Key))
@@ -34,8 +34,8 @@ func Group[K, V, W any](p Partition, emit func([]Grouped[K, V, W]) error) error 
 			}
 		}
 		return nil
-	})
-	if err != nil {
+	}}
+	if err := groups.run(p); err != nil {
 		return err
 	}
 	return out.flush()
@@ -57,11 +57,11 @@ type Rows struct {
 	RightOnly  bool
 }
 
-// Join matches two sides. The left one streams, and only the right values of one key must fit in memory.
+// Join matches two sides. The left one streams, once for each part of the right one that fits in memory.
 func Join[K, V, W any](p Partition, rows Rows, emit func([]Match[K, V, W]) error) error {
 	j := &joiner[K, V, W]{rows: rows, keys: NewKeyCodec(reflect.TypeFor[K]()), left: newValueCodec[V](), right: newValueCodec[W]()}
 	j.out.emit, p.Sides = emit, []Side{p.Sides[1], p.Sides[0]}
-	if err := indexEach(p, 1, j.joinBucket); err != nil {
+	if err := (&indexer{indexed: 1, inParts: true, use: j.joinBucket}).run(p); err != nil {
 		return err
 	}
 	return j.out.flush()
@@ -89,7 +89,7 @@ func (j *joiner[K, V, W]) joinBucket(x *index, left []Side, bucket int) error {
 		switch chains[1].count++; {
 		case j.rows.Matches:
 			return j.addEach(x, r.key, &r.value, chains[0])
-		case j.rows.FirstMatch && chains[1].count == 1:
+		case j.rows.FirstMatch && chains[1].count == 1 && !x.continued:
 			return j.add(r.key, &r.value, &x.links[chains[0].last].value)
 		}
 		return nil

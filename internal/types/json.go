@@ -3,41 +3,47 @@ package types
 import (
 	"encoding/json"
 	"errors"
-	"strings"
 )
-
-// jsonType is a type in Spark's JSON form: a name, or an object for one that is nested.
-type jsonType struct {
-	Type                            string
-	ElementType, KeyType, ValueType json.RawMessage
-	Fields                          []struct {
-		Name string
-		Type json.RawMessage
-	}
-}
 
 // JSONToDDL rewrites a type from Spark's JSON form, which its DataType.json gives, as SQL.
 func JSONToDDL(text []byte) (string, error) {
-	var name string
-	if json.Unmarshal(text, &name) == nil {
-		return name, nil
+	var t any
+	if err := json.Unmarshal(text, &t); err != nil {
+		return "", err
 	}
-	var t jsonType
-	err := json.Unmarshal(text, &t)
-	var members []string
-	add := func(prefix string, member json.RawMessage) {
-		ddl, invalid := JSONToDDL(member)
-		members, err = append(members, prefix+ddl), errors.Join(err, invalid)
+	ddl, err := appendDDL(nil, t)
+	return string(ddl), err
+}
+
+// appendDDL takes a decoded type: a name, or an object for one that is nested.
+func appendDDL(ddl []byte, t any) (_ []byte, err error) {
+	if name, ok := t.(string); ok {
+		return append(ddl, name...), nil
 	}
-	switch t.Type {
+	object, _ := t.(map[string]any)
+	kind, ok := object["type"].(string)
+	if !ok {
+		return nil, errors.New(`a type is neither a name nor an object with a "type"`)
+	}
+	separator := ""
+	add := func(prefix string, member any) {
+		if err == nil {
+			ddl, err = appendDDL(append(ddl, separator+prefix...), member)
+			separator = ", "
+		}
+	}
+	switch ddl = append(ddl, kind+"<"...); kind {
 	case "array":
-		add("", t.ElementType)
+		add("", object["elementType"])
 	case "map":
-		add("", t.KeyType)
-		add("", t.ValueType)
+		add("", object["keyType"])
+		add("", object["valueType"])
 	}
-	for _, field := range t.Fields {
-		add(QuoteIfNeeded(field.Name)+": ", field.Type)
+	fields, _ := object["fields"].([]any)
+	for _, member := range fields {
+		field, _ := member.(map[string]any)
+		name, _ := field["name"].(string)
+		add(QuoteIfNeeded(name)+": ", field["type"])
 	}
-	return t.Type + "<" + strings.Join(members, ", ") + ">", err
+	return append(ddl, '>'), err
 }

@@ -8,6 +8,7 @@ package analyzer
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gosql/gosql/internal/catalog"
 	"github.com/gosql/gosql/internal/expr"
@@ -62,6 +63,8 @@ const (
 	// MaxRepeats is how many nodes may come of using a view, a CTE or an alias
 	// more than once. Each level of such uses can double a plan.
 	MaxRepeats = 1_000_000
+	// MaxTypeDepth and MaxTypeParts bound the type of a column, which each select list can double.
+	MaxTypeDepth, MaxTypeParts = 1000, 1_000_000
 )
 
 // Analyze resolves a query. The plan's columns carry the names that users see.
@@ -151,6 +154,12 @@ func (a *analyzer) repeat(nodes int) error {
 	return nil
 }
 
-func errTooComplex(reason string, limit int) error {
-	return sqlerr.New("STATEMENT_TOO_COMPLEX", "The statement "+reason+". Divide it into several.", limit)
+// withinLimits counts the parts of a type down from left.
+func withinLimits(t types.Type, depth int, left *int) bool {
+	*left--
+	return depth >= 0 && *left >= 0 && !slices.ContainsFunc(t.Fields, func(f types.Field) bool { return !withinLimits(f.Type, depth-1, left) })
+}
+
+func errTooComplex(reason string, limits ...any) error {
+	return sqlerr.New("STATEMENT_TOO_COMPLEX", "The statement "+reason+". Divide it into several.", limits...)
 }

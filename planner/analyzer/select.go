@@ -122,6 +122,9 @@ func (r *resolver) plainItem(e spec.Expr) ([]item, error) {
 	if err != nil {
 		return nil, err
 	}
+	if left := MaxTypeParts; !withinLimits(value.Type(), MaxTypeDepth, &left) {
+		return nil, sqlerr.Place(errTooComplex("has a type of more than %d levels or %d parts", MaxTypeDepth, MaxTypeParts), r.at(e))
+	}
 	it := item{written: e, value: value, name: r.columnName(e)}
 	switch e := e.(type) {
 	case *starColumn:

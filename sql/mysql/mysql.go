@@ -8,6 +8,7 @@
 package mysql
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -37,7 +38,7 @@ func Parse(text string, options sql.Options) (spec.Statement, error) {
 // ParseOn is Parse for the clients of a server. The host may be nil.
 func ParseOn(host Host, text string, options sql.Options) (spec.Statement, error) {
 	parser, err := sqlparser.New(sqlparser.Options{})
-	if err != nil {
+	if err = cmp.Or(err, spark.CheckLength(len(text))); err != nil {
 		return nil, err
 	}
 	s := scan(parser, text)

@@ -7,6 +7,7 @@
 package spark
 
 import (
+	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner/spec"
@@ -14,6 +15,17 @@ import (
 
 // MaxDepth is how deeply expressions, queries and types may nest.
 const MaxDepth = 1000
+
+// MaxBytes is how long a statement may be, in any dialect.
+const MaxBytes = 64 << 20
+
+// CheckLength refuses a statement of more than MaxBytes.
+func CheckLength(bytes int) error {
+	if bytes > MaxBytes {
+		return sqlerr.New("FAILED_TO_PARSE_TOO_COMPLEX", "The statement is longer than %d MiB. Divide it into several.", MaxBytes>>20)
+	}
+	return nil
+}
 
 // Settings change how text is read. The zero value has Spark's defaults. A lasting view stores them.
 type Settings struct {
@@ -75,6 +87,9 @@ func ParseName(text string, options Options) (spec.Name, error) {
 
 func parse[T any](text string, options Options, rule func(*parser) T) (T, error) {
 	var none T
+	if err := CheckLength(len(text)); err != nil {
+		return none, err
+	}
 	p, err := newParser(text, options)
 	if err != nil {
 		return none, err

@@ -12,6 +12,8 @@ import (
 	"github.com/gosql/gosql/storage/internal/textfile"
 )
 
+const maxColumns = 100_000
+
 // head is what the start of a file says.
 type head struct {
 	length int // of the text before the data
@@ -32,6 +34,9 @@ func (r *headReader) next() (cells []string, start int, err error) {
 		r.reset(&r.Reader)
 		if start = r.skipBlank(r.at); start < len(r.Lines) {
 			if end := r.record(start); end >= 0 {
+				if len(r.fields) > maxColumns {
+					return nil, 0, r.Malformed(start, "the record has more than %d columns", maxColumns)
+				}
 				for _, f := range r.fields {
 					text, _ := r.text(f)
 					cells = append(cells, string(text))

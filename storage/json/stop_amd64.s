@@ -22,9 +22,11 @@ REPEATED(controls<>, $0x1f1f1f1f1f1f1f1f)
 	POR      X5, X3; \
 	PMOVMSKB X3, bits
 
-// func stopSSE2(text *byte) int
-TEXT ·stopSSE2(SB), NOSPLIT, $0-16
+// func stopSSE2(text *byte, n int) int
+TEXT ·stopSSE2(SB), NOSPLIT, $0-24
 	MOVQ  text+0(FP), SI
+	MOVQ  n+8(FP), DI
+	LEAQ  -32(DI), DX
 	MOVOU quotes<>(SB), X0
 	MOVOU slashes<>(SB), X1
 	MOVOU controls<>(SB), X2
@@ -32,6 +34,8 @@ TEXT ·stopSSE2(SB), NOSPLIT, $0-16
 
 block:
 	ADDQ $32, AX
+	CMPQ AX, DX
+	JGT  none
 	HALF(0, BX)
 	HALF(16, CX)
 	SHLL $16, CX
@@ -39,5 +43,9 @@ block:
 	JZ   block
 	BSFL BX, BX
 	ADDQ BX, AX
-	MOVQ AX, ret+8(FP)
+	MOVQ AX, ret+16(FP)
+	RET
+
+none:
+	MOVQ DI, ret+16(FP)
 	RET

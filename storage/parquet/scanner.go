@@ -54,7 +54,7 @@ func (s *scanner) Next() (int, error) {
 		return 0, err
 	}
 	s.window.Start += int64(s.window.Len)
-	s.window.Len = int(min(s.split.end-s.window.Start, vector.BatchRows))
+	s.window.Len = int(min(s.split.end-s.window.Start, s.split.windowRows))
 	return s.window.Len, nil
 }
 

@@ -20,6 +20,7 @@ const (
 type split struct {
 	file, group int
 	start, end  int64
+	windowRows  int64
 }
 
 func appendSplits(splits []split, file int, f *footer.Footer) []split {
@@ -28,10 +29,16 @@ func appendSplits(splits []split, file int, f *footer.Footer) []split {
 		windows := (group.Rows + vector.BatchRows - 1) / vector.BatchRows
 		step := (windows + parts - 1) / parts * vector.BatchRows
 		for start := int64(0); start < group.Rows; start += step {
-			splits = append(splits, split{file: file, group: i, start: start, end: min(start+step, group.Rows)})
+			splits = append(splits, split{file: file, group: i, start: start, end: min(start+step, group.Rows), windowRows: windowRows(group)})
 		}
 	}
 	return splits
+}
+
+// windowRows keeps a batch of long values, such as images, to a few megabytes.
+func windowRows(group footer.Group) int64 {
+	const mostBytes = 8 << 20
+	return min(mostBytes/max(group.Widest/group.Rows, 1)+1, vector.BatchRows)
 }
 
 // countParts returns how many splits a row group is worth.

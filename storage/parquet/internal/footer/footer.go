@@ -31,6 +31,8 @@ type Footer struct {
 type Group struct {
 	Rows   int64
 	Chunks []Chunk // by Leaf.Chunk
+	// Widest is the size of the largest chunk, decompressed.
+	Widest int64
 }
 
 // Chunk is the pages of one leaf in one row group.
@@ -120,6 +122,7 @@ func convert(meta *metadata.FileMetaData, offset int64) (*Footer, error) {
 			if f.Groups[g].Chunks[c], err = convertChunk(meta, g, leaf, trust[c]); err != nil {
 				return nil, err
 			}
+			f.Groups[g].Widest = max(f.Groups[g].Widest, group.Columns[leaf.chunk].MetaData.TotalUncompressedSize)
 		}
 	}
 	return f, nil
