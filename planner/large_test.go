@@ -2,12 +2,15 @@ package planner_test
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/gosql/gosql/internal/rddtest"
+	"github.com/gosql/gosql/internal/vector"
+	"github.com/gosql/gosql/planner"
 )
 
 const factRows = 150_000
@@ -146,5 +149,51 @@ func TestLargeInputs(t *testing.T) {
 				t.Errorf("%d bytes are still reserved", budget.Used())
 			}
 		})
+	}
+}
+
+func TestTheFirstRowsOfALongResultComeBeforeTheRestIsComputed(t *testing.T) {
+	r := setup{master: "local[2]", memory: "64m"}.start(t)
+	next, enough := int64(0), errors.New("enough")
+	check := func(batch *vector.Batch) error {
+		for _, id := range batch.Columns[0].Int64s(new([]int64)) {
+			if next++; id != next-1 {
+				return fmt.Errorf("row %d is %d", next-1, id)
+			}
+		}
+		return nil
+	}
+	if err := (planner.Planner{Context: r.context}).Run(t.Context(), r.plan("SELECT * FROM range(0, 300000, 1, 2)"), check); err != nil || next != 300_000 {
+		t.Errorf("got %d rows, and %v", next, err)
+	}
+	endless := r.plan("SELECT * FROM range(0, 1000000000000000, 1, 2) WHERE id < 100000")
+	if err := (planner.Planner{Context: r.context}).Run(t.Context(), endless, func(*vector.Batch) error { return enough }); !errors.Is(err, enough) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestALimitOfWideRowsSpills(t *testing.T) {
+	const wide = "(SELECT * FROM (SELECT id, repeat('x', 1000) || id AS s FROM range(0, 40000, 1, 4))"
+	r := setup{master: "local[2]", memory: "1m"}.start(t)
+	for query, want := range map[string]string{
+		"SELECT min(id), count(s) FROM " + wide + " ORDER BY -id, s LIMIT 30000)":          "10000 30000",
+		"SELECT max(id), count(s) FROM " + wide + " WHERE length(s) > rand() LIMIT 30000)": "29999 30000",
+	} {
+		if got, err := r.tryRows(query); err != nil || !slices.Equal(got, []string{want}) {
+			t.Errorf("%s gives %v, %v", query, got, err)
+		}
+	}
+}
+
+func TestPartitionsThatAreStillTooLargeAreCutAgain(t *testing.T) {
+	const rows = "(SELECT id, repeat('x', 300) || id AS s FROM range(120000))"
+	r := setup{master: "local[2]", memory: "256k"}.start(t)
+	for query, want := range map[string]string{
+		"SELECT count(*), count(a.s), count(b.s), count_if(a.s = repeat('x', 300) || (b.id - 100000)) FROM " + rows + " a FULL JOIN " + rows + " b ON a.id = b.id - 100000": "220000 120000 120000 20000",
+		"SELECT sum(m) FROM (SELECT median(id) OVER (PARTITION BY id % 20) AS m FROM range(400000))":                                                                        "7.99998E10",
+	} {
+		if got, err := r.tryRows(query); err != nil || !slices.Equal(got, []string{want}) {
+			t.Errorf("%s gives %v, %v", query, got, err)
+		}
 	}
 }

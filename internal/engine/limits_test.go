@@ -11,6 +11,9 @@ import (
 	"testing"
 
 	"github.com/gosql/gosql/storage"
+	"github.com/gosql/gosql/storage/dataset"
+	"github.com/gosql/gosql/storage/format"
+	"github.com/gosql/gosql/storage/parquet"
 )
 
 // sparseFile returns a file of zeros that takes no room, and then an ending.
@@ -68,6 +71,8 @@ func TestLimits(t *testing.T) {
 		{from("wide.csv", repeat("1,", 100_000)+"1"), "more than 100000 columns"},
 		{"SELECT * FROM '" + sparseFile(t, "long.json", 513<<20, []byte("\n")) + "'", "longer than 512 MiB"},
 		{"SELECT * FROM '" + longFooter + "'", "the limit is 104857600"},
+		{"INSERT OVERWRITE DIRECTORY '" + t.TempDir() + "' USING parquet SELECT " + repeat("array(", 91) + "1" + repeat(")", 91), "UNSUPPORTED_DATA_TYPE"},
+		{"INSERT OVERWRITE DIRECTORY '" + t.TempDir() + "' USING arrow SELECT " + repeat("array(", 65) + "1" + repeat(")", 65), "UNSUPPORTED_DATA_TYPE"},
 		{"SELECT * FROM parquet.`" + deepFolder + "`", "more than 32 levels"},
 		{"SELECT * FROM parquet.`" + repeat("{a,b}", 14) + "`", "more than 10000"},
 		{"SELECT size(collect_list(s)) " + collected, "no room for the values that an aggregate function collects"},
@@ -84,5 +89,26 @@ func TestLimits(t *testing.T) {
 	}
 	if _, err := storage.ReadBytes(t.Context(), listed[0]); err == nil || !strings.Contains(err.Error(), "more than 2147483648 bytes") {
 		t.Errorf("a whole file of over 2 GiB gives %v", err)
+	}
+}
+
+func TestLongValuesOfParquetComeInShortBatches(t *testing.T) {
+	const source = "(SELECT id, if(id % 7 = 0, NULL, repeat(md5(string(id)), 500)) AS s, sequence(0, id % 3) AS l, nullif(id % 5, 2) AS k FROM range(0, 3000, 1, 1))"
+	e := newEngine(t)
+	run(t, e, "CREATE TABLE t AS "+source)
+	const total = "SELECT count(*), sum(hash(*)) FROM %s WHERE k > 0"
+	if got, want := run(t, e, fmt.Sprintf(total, "t")), run(t, e, fmt.Sprintf(total, source)); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	files, _ := filepath.Glob(strings.TrimSpace(run(t, e, "SELECT '${spark.sql.warehouse.dir}'")) + "/t/part-*")
+	table, err := dataset.Open(t.Context(), parquet.Format, files, nil, format.NewOptions(nil, "UTC"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	scanner := table.Open(t.Context())
+	defer scanner.Close()
+	err = scanner.Seek(0)
+	if rows, _ := scanner.Next(); err != nil || rows*16000 > 16<<20 {
+		t.Errorf("the first batch has %d rows: %v", rows, err)
 	}
 }

@@ -132,12 +132,21 @@ func withKey(read blockSource, key *vector.Batch, wanted bool) blockSource {
 func (f *finalGroups) finishLone(read blockSource, key []*vector.Vector, emit emitter) (err error) {
 	f.renew()
 	defer f.renew()
+	budget := f.task.Budget()
 	var whole *memory.Whole
-	if slices.ContainsFunc(f.lists, func(a function.Accumulator) bool { _, rereads := a.(function.Rereader); return !rereads }) {
-		if whole, err = f.task.Budget().HoldWhole(f.task.Context(), f.task, "the values that an aggregate function collects for one group"); err != nil {
+	defer func() {
+		if whole != nil {
+			whole.Release()
+		}
+	}()
+	hold := func(bytes int64) (err error) {
+		if whole == nil {
+			whole, err = budget.HoldWhole(f.task.Context(), f.task, "the values that an aggregate function collects for one group")
+		}
+		if err != nil {
 			return err
 		}
-		defer whole.Release()
+		return whole.Resize(bytes)
 	}
 	f.resize(1)
 	out, zeros := &vector.Batch{Len: 1, Columns: slices.Clip(key)}, make([]int32, vector.BatchRows)
@@ -153,12 +162,12 @@ func (f *finalGroups) finishLone(read blockSource, key []*vector.Vector, emit em
 		}
 		var result *vector.Vector
 		if rereader, ok := accumulator.(function.Rereader); ok {
-			result, err = rereader.Reread(states, f.mostListBytes)
+			result, err = rereader.Reread(states, func() (int64, error) { return budget.MostWhole() / 2, hold(budget.MostWhole() / 2) })
 		} else if err = states(func(state []*vector.Vector) error {
-			if accumulator.Merge(zeros[:state[0].Len], state); whole == nil {
+			if accumulator.Merge(zeros[:state[0].Len], state); !slices.Contains(f.lists, accumulator) {
 				return nil
 			}
-			return whole.Resize(2 * f.size()) // The result is a copy.
+			return hold(2 * f.size()) // The result is a copy.
 		}); err == nil {
 			result, err = accumulator.Result(0, 1)
 		}

@@ -102,9 +102,16 @@ func (q *Query) streamWave(input Rows, partitions []int, emit emitter) (bytes in
 
 // Head returns the first rows, at most count, and computes few more.
 func (q *Query) Head(input Rows, count int64) (*vector.Batch, error) {
+	return q.head(input, count, math.MaxInt64)
+}
+
+// head fails with errTooMany once the rows take more than some bytes.
+func (q *Query) head(input Rows, count, mostBytes int64) (*vector.Batch, error) {
 	head, first := vector.NewBatch(input.types()), &limit{input: input.RDD, count: count, eachPartition: true}
 	err := q.stream(q.rows(first, input.Columns), q.context.DefaultParallelism(), first.limited(func(batch *vector.Batch) error {
-		head.Append(batch, nil)
+		if head.Append(batch, nil); head.Size() > mostBytes {
+			return errTooMany
+		}
 		return nil
 	}))
 	return head, first.unlessEnough(err)
@@ -117,11 +124,12 @@ func (q *Query) Limit(input Rows, count, offset int64) (Rows, error) {
 	}
 	// A few rows are sought on all cores. Many stream through one task, which holds none of them.
 	if count+offset <= partitionRows && input.RDD.NumPartitions() > 1 {
-		head, err := q.Head(input, count+offset)
-		if err != nil {
+		switch head, err := q.head(input, count+offset, q.context.Budget().MostWhole()/4); {
+		case err == nil:
+			input = q.Local(head, input.Columns)
+		case !errors.Is(err, errTooMany):
 			return Rows{}, err
 		}
-		input = q.Local(head, input.Columns)
 	}
 	return q.rows(&limit{input: input.RDD, count: count, offset: offset}, input.Columns), nil
 }

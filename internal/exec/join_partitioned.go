@@ -74,9 +74,9 @@ func (p *partitioned) Open(task *rdd.Task) (reader, error) {
 	return &partitionJoiner{partitioned: p, task: task, prober: prober, reservation: task.Budget().Reserve()}, err
 }
 
-// partitionJoiner cuts a partition again while that makes it smaller. Then it makes a table of as much of a partition's build side as
-// fits, at worst several times over, and reads the probe side once for each.
-// So it finishes also when one key has most of the rows.
+// partitionJoiner cuts a partition again while that makes it smaller. Then it makes a table
+// of as much of the build side as fits, at worst several times over, and reads the probe
+// side once for each. So it finishes also when one key has most of the rows.
 type partitionJoiner struct {
 	*partitioned
 	task        *rdd.Task
@@ -96,7 +96,7 @@ func (j *partitionJoiner) Compute(index int, emit func([]*vector.Batch) error) e
 
 // joinSides takes the size that the build side is expected to have.
 func (j *partitionJoiner) joinSides(probe, build blockSource, buildBytes int64, level int, emit emitter) error {
-	const mostPasses, leastBytes = 4, 1 << 20
+	const mostPasses, leastBytes = 4, 64 << 10
 	if len(j.join.NullSafe) == 0 || tableBytes(buildBytes) <= mostPasses*max(j.leastBytes, leastBytes) {
 		return j.joinInPasses(probe, build, emit)
 	}

@@ -15,7 +15,7 @@ const MostTopRows = 1 << 16
 func (q *Query) Top(input Rows, keys []expr.SortKey, count int, output []*expr.Column) Rows {
 	input, op := q.withSortKeys(input, keys, output)
 	op.limit = count
-	best := q.shuffle(input, 1, top{columns: input.types(), ordering: op.ordering, count: count})
+	best := q.shuffle(input, 1, top{columns: input.types(), ordering: op.ordering, count: count, mostBytes: max(q.taskShare(), 1<<20)})
 	return q.rows(q.sorted(best.RDD(), input.types(), op), output)
 }
 
@@ -23,6 +23,8 @@ type top struct {
 	columns  []types.Type
 	ordering ordering
 	count    int
+	// mostBytes of rows are all that a task holds. It passes on the best of them, and begins anew.
+	mostBytes int64
 }
 
 func (t top) open(task *rdd.Task, out *spool) (filling, error) {
@@ -41,7 +43,7 @@ type topRows struct {
 	entries     []sortEntry
 }
 
-func (t *topRows) write(_ int, batch *vector.Batch) error {
+func (t *topRows) write(_ int, batch *vector.Batch) (err error) {
 	var rows []int32
 	if t.full {
 		keys := &vector.Batch{Len: batch.Len, Columns: t.flattener.Flatten(batch.Columns[:len(t.ordering)])}
@@ -58,8 +60,13 @@ func (t *topRows) write(_ int, batch *vector.Batch) error {
 	if t.best.Append(batch, rows); t.best.Len >= 2*t.count+64 {
 		t.trim()
 	}
-	t.reservation.Resize(t.best.Size())
-	return nil
+	if t.reservation.Insist(t.best.Size()); t.reservation.Bytes() > t.mostBytes {
+		if t.trim(); t.best.Size() > t.mostBytes/2 {
+			err = t.out.add(0, t.best)
+			t.best, t.full = vector.NewBatch(t.columns), false
+		}
+	}
+	return err
 }
 
 func (t *topRows) trim() {

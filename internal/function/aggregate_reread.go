@@ -15,8 +15,8 @@ type States func(take func(state []*vector.Vector) error) error
 
 // Rereader is an Accumulator that can finish a group too large for memory, by reading its states several times.
 type Rereader interface {
-	// Reread returns the group's one row, and holds about mostBytes meanwhile. The Accumulator is empty.
-	Reread(states States, mostBytes int64) (*vector.Vector, error)
+	// Reread returns the group's one row, and calls room if it needs much memory, to learn how much it has. The Accumulator is empty.
+	Reread(states States, room func() (bytes int64, _ error)) (*vector.Vector, error)
 }
 
 // entries gives the rows of a collector's pool that some states list.
@@ -29,7 +29,7 @@ func (s States) entries(take func(pool []*vector.Vector, rows vector.Span)) erro
 	})
 }
 
-func (p *percentile) Reread(states States, _ int64) (*vector.Vector, error) {
+func (p *percentile) Reread(states States, _ func() (int64, error)) (*vector.Vector, error) {
 	weighted := func(take func(key uint64, weight int64)) error {
 		return states.entries(func(pool []*vector.Vector, rows vector.Span) {
 			for row := rows.Start; row < rows.Start+rows.Len; row++ {
@@ -105,7 +105,11 @@ func findRanks(searches []*rankSearch, span uint64, weighted func(take func(key 
 }
 
 // Reread counts a slice of the values' hashes at a time, and carries the winner so far into the next.
-func (m *modeFinder) Reread(states States, mostBytes int64) (*vector.Vector, error) {
+func (m *modeFinder) Reread(states States, room func() (int64, error)) (*vector.Vector, error) {
+	mostBytes, err := room()
+	if err != nil {
+		return nil, err
+	}
 	var bytes int64
 	if err := states(func(state []*vector.Vector) error {
 		bytes += state[0].Size()

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -25,7 +26,7 @@ func (b *Budget) NewScratchFile() (*ScratchFile, error) {
 	if err := Fault(); err != nil {
 		return nil, errSpill(err)
 	}
-	file, err := os.CreateTemp(b.scratch, "gosql-spill-")
+	file, err := os.CreateTemp(cmp.Or(b.scratch, temporaryFolder()), "gosql-spill-")
 	if err != nil {
 		return nil, errSpill(err)
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apache/arrow/go/v15/parquet/schema"
+
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/storage/parquet/internal/footer"
 )
@@ -95,4 +97,15 @@ func FuzzFile(f *testing.F) {
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) { survive(t, data) })
+}
+
+func TestASchemaPastItsDepthIsRefused(t *testing.T) {
+	node := long("leaf", required)
+	for range 201 {
+		node = group("g", required, nil, node)
+	}
+	data := testFile{columns: []schema.Node{node}}.bytes(t)
+	if _, err := footer.Read(t.Context(), bytes.NewReader(data), int64(len(data))); err == nil || !strings.Contains(err.Error(), "more than 200 deep") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -94,3 +94,11 @@ func FuzzPages(f *testing.F) {
 		}
 	})
 }
+
+func TestAHeaderPastItsLimitIsRefused(t *testing.T) {
+	for unknown, refused := range map[int]bool{maxHeaderSize - 100: false, maxHeaderSize: true} {
+		if err := readerOf(pageOf(DataV1, []byte("values"), 0, unknown), compression.Snappy).Next(); (err != nil) != refused {
+			t.Errorf("a header of %d bytes gives %v", unknown, err)
+		}
+	}
+}
