@@ -9,6 +9,7 @@ import (
 
 	"github.com/gosql/gosql/dataframe/internal/callsite"
 	"github.com/gosql/gosql/internal/engine"
+	"github.com/gosql/gosql/planner/spec"
 )
 
 // Field describes a column.
@@ -107,5 +108,5 @@ func (df *DataFrame) createView(ctx context.Context, name string, replace bool) 
 	if df.err != nil {
 		return df.Err()
 	}
-	return public(df.engine.CreateView(ctx, name, df.relation, replace))
+	return public(df.engine.CreateView(ctx, spec.Name{name}, df.relation, replace))
 }

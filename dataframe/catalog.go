@@ -128,4 +128,4 @@ func (c Catalog) ClearCache(ctx context.Context) error {
 }
 
 // DropTempView removes a temporary view, and reports whether there was one.
-func (c Catalog) DropTempView(name string) bool { return c.engine.DropView(name) }
+func (c Catalog) DropTempView(name string) bool { return c.engine.DropView(spec.Name{name}) }

@@ -6,6 +6,7 @@ import (
 	"github.com/gosql/gosql/dataframe/internal/callsite"
 	"github.com/gosql/gosql/dataframe/internal/term"
 	"github.com/gosql/gosql/internal/engine"
+	"github.com/gosql/gosql/internal/frame"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/planner"
 	"github.com/gosql/gosql/planner/spec"
@@ -22,6 +23,14 @@ type DataFrame struct {
 // derive returns the next DataFrame of a chain.
 func (df *DataFrame) derive(relation spec.Relation, errs ...error) *DataFrame {
 	return &DataFrame{engine: df.engine, relation: relation, err: cmp.Or(df.err, cmp.Or(errs...))}
+}
+
+// here returns the DataFrame as the input of an operation at the present call.
+func (df *DataFrame) here() frame.Of { return frame.Of{Input: df.relation, At: callsite.Here()} }
+
+// placed is derive for an operation whose error has no place yet.
+func (df *DataFrame) placed(relation spec.Relation, err error) *DataFrame {
+	return df.derive(relation, sqlerr.Place(err, callsite.Here()))
 }
 
 // Err returns what has gone wrong so far, such as a syntax error or the failure of

@@ -1,11 +1,8 @@
 package dataframe
 
 import (
-	"slices"
-
-	"github.com/gosql/gosql/dataframe/internal/callsite"
 	"github.com/gosql/gosql/dataframe/internal/term"
-	"github.com/gosql/gosql/internal/sqlerr"
+	"github.com/gosql/gosql/internal/frame"
 	"github.com/gosql/gosql/planner/spec"
 )
 
@@ -13,15 +10,12 @@ import (
 type Grouped struct {
 	input *DataFrame
 	keys  []spec.Expr
-	sets  func(sqlerr.Span, [][]spec.Expr) (*spec.GroupingSets, error) // nil for plain groups
+	sets  frame.Sets // nil for plain groups
 }
 
 // GroupBy puts rows with equal keys in one group. Without keys, all the rows are one.
 func (df *DataFrame) GroupBy(keys ...Refs) *Grouped {
 	exprs, err := term.Exprs(term.List(keys))
-	if slices.ContainsFunc(exprs, func(e spec.Expr) bool { _, star := e.(*spec.Star); return star }) {
-		err = term.Misuse("GroupBy takes no star. Name the keys, or use Distinct.")
-	}
 	return &Grouped{input: df.derive(df.relation, err), keys: exprs}
 }
 
@@ -45,17 +39,8 @@ func (df *DataFrame) Agg(columns ...Column) *DataFrame { return df.GroupBy().Agg
 // Agg returns a row for each group: its keys, and then the given columns.
 func (g *Grouped) Agg(columns ...Column) *DataFrame {
 	exprs, err := term.Exprs(term.List([]Refs{columns}))
-	aggregate := &spec.Aggregate{At: callsite.Here(), Input: g.input.relation, Exprs: slices.Concat(g.keys, exprs)}
-	// By position, as a name could be taken for an alias among the columns, or for the keyword ALL.
-	for i, key := range g.keys {
-		aggregate.GroupBy = append(aggregate.GroupBy, &spec.Ordinal{At: key.Span(), Position: i + 1})
-	}
-	if g.sets != nil && err == nil {
-		var sets *spec.GroupingSets
-		sets, err = g.sets(aggregate.At, slices.Collect(slices.Chunk(aggregate.GroupBy, 1)))
-		aggregate.GroupBy = []spec.Expr{sets}
-	}
-	return g.input.derive(aggregate, err)
+	aggregate, invalid := g.input.here().Aggregate(g.keys, exprs, g.sets)
+	return g.input.derive(aggregate, err, invalid)
 }
 
 // Count returns the keys of each group, and its number of rows as "count".

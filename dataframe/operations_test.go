@@ -68,8 +68,8 @@ func TestOperations(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	wantCondition(t, small.UnionByName(df).Show(t.Context()), "UNRESOLVED_COLUMN")
-	wantCondition(t, df.DropDuplicates("none").Show(t.Context()), "UNRESOLVED_COLUMN")
+	wantCondition(t, small.UnionByName(df).Show(t.Context()), "NUM_COLUMNS_MISMATCH")
+	wantCondition(t, df.DropDuplicates("none").Show(t.Context()), "_LEGACY_ERROR_TEMP_1201")
 	if median, err := df.ApproxQuantile(t.Context(), "id", 0, 0.5); err != nil || median[0] != 2 {
 		t.Errorf("the median is %v, %v", median, err)
 	}

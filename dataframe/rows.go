@@ -7,37 +7,18 @@ import (
 
 	"github.com/gosql/gosql/dataframe/internal/callsite"
 	"github.com/gosql/gosql/dataframe/internal/term"
-	"github.com/gosql/gosql/internal/sqlerr"
-	"github.com/gosql/gosql/internal/types"
-	"github.com/gosql/gosql/planner/analyzer"
+	"github.com/gosql/gosql/internal/frame"
 	"github.com/gosql/gosql/planner/spec"
 )
 
 // DropDuplicates keeps the first of the rows that are equal in some columns, or in all if none is named.
 func (df *DataFrame) DropDuplicates(names ...string) *DataFrame {
-	names = slices.Clone(names)
-	return df.withInput(func(at sqlerr.Span, input analyzer.Input) (spec.Relation, error) {
-		keys, err := choose(input.Columns, names)
-		aggregate := &spec.Aggregate{At: at, Input: input.Relation, Exprs: exprsOf(input.Columns)}
-		for i, key := range keys {
-			if column := input.Columns[i]; key {
-				aggregate.GroupBy = append(aggregate.GroupBy, column.Expr)
-			} else {
-				aggregate.Exprs[i] = as(spec.NewCall(at, "first", column.Expr), column.Name)
-			}
-		}
-		return aggregate, err
-	})
+	return df.derive(df.here().DropDuplicates(slices.Clone(names)))
 }
-
-func draw(seed int64) Column { return Column(term.Call("rand", term.Operand(seed))) }
 
 // Sample keeps each row with a probability. A seed gives the same sample of the same partitions.
 func (df *DataFrame) Sample(fraction float64, seed int64) *DataFrame {
-	if !(0 <= fraction && fraction <= 1) {
-		return df.derive(nil, term.Misuse("Sample takes a fraction from 0 to 1, not %v.", fraction))
-	}
-	return df.Filter(draw(seed).Lt(fraction))
+	return df.placed(df.here().Sample(0, fraction, seed))
 }
 
 // RandomSplit deals each row to one of several DataFrames, with chances in proportion to their weights.
@@ -52,21 +33,10 @@ func (df *DataFrame) RandomSplit(seed int64, weights ...float64) []*DataFrame {
 	if !(0 < total && total < math.Inf(1)) {
 		err = term.Misuse("RandomSplit takes weights that are not negative, and not all 0.")
 	}
-	// Each part computes the rows again, and they must meet the same numbers.
-	const name = "(draw)"
-	drawn := df.withInput(func(at sqlerr.Span, input analyzer.Input) (spec.Relation, error) {
-		sort := &spec.Sort{At: at, Input: input.Relation, Within: true}
-		for _, column := range input.Columns {
-			if !column.Type.Contains(types.KindMap) {
-				sort.Keys = append(sort.Keys, spec.SortKey{Expr: column.Expr})
-			}
-		}
-		return sort, nil
-	}, err).WithColumn(name, draw(seed))
+	ordered := df.derive(df.here().InFixedOrder(), err)
 	parts := make([]*DataFrame, len(weights))
 	for i, weight := range weights {
-		number := Column(term.Of(name))
-		parts[i] = drawn.Filter(number.Ge(dealt / total).And(number.Lt((dealt + weight) / total))).Drop(name)
+		parts[i] = ordered.placed(ordered.here().Sample(dealt/total, (dealt+weight)/total, seed))
 		dealt += weight
 	}
 	return parts
@@ -76,17 +46,10 @@ func (df *DataFrame) RandomSplit(seed int64, weights ...float64) []*DataFrame {
 // Rows with equal keys share one. Without keys they are dealt out evenly.
 func (df *DataFrame) Repartition(partitions int, keys ...Refs) *DataFrame {
 	exprs, err := term.Exprs(term.List(keys))
-	return df.derive(&spec.Repartition{At: callsite.Here(), Input: df.relation, Count: partitions, Keys: exprs}, cmp.Or(err, checkPartitions(partitions, 0)))
+	return df.placed(&spec.Repartition{At: callsite.Here(), Input: df.relation, Count: partitions, Keys: exprs}, cmp.Or(err, frame.CheckPartitions(partitions, 0)))
 }
 
 // Coalesce joins neighbouring partitions, without a shuffle, until there are at most so many.
 func (df *DataFrame) Coalesce(partitions int) *DataFrame {
-	return df.derive(&spec.Repartition{At: callsite.Here(), Input: df.relation, Count: partitions, Coalesce: true}, checkPartitions(partitions, 1))
-}
-
-func checkPartitions(partitions, fewest int) error {
-	if partitions < fewest || partitions > spec.MaxPartitions {
-		return term.Misuse("The number of partitions must be from %d to %d, not %d.", fewest, spec.MaxPartitions, partitions)
-	}
-	return nil
+	return df.placed(&spec.Repartition{At: callsite.Here(), Input: df.relation, Count: partitions, Coalesce: true}, frame.CheckPartitions(partitions, 1))
 }

@@ -1,12 +1,7 @@
 package dataframe
 
 import (
-	"context"
-	"slices"
-
 	"github.com/gosql/gosql/internal/sqlerr"
-	"github.com/gosql/gosql/internal/types"
-	"github.com/gosql/gosql/planner/analyzer"
 	"github.com/gosql/gosql/planner/spec"
 )
 
@@ -41,7 +36,7 @@ func (df *DataFrame) setOperation(other *DataFrame, kind spec.SetKind, all bool)
 	})
 }
 
-// UnionByName is Union for columns that match by name. Both must have the same ones.
+// UnionByName is Union for columns, and struct fields, that match by name. Both must have the same ones.
 func (df *DataFrame) UnionByName(other *DataFrame) *DataFrame { return df.unionByName(other, false) }
 
 // UnionByNameWithNulls is UnionByName that gives NULL for the columns which one side lacks.
@@ -50,24 +45,5 @@ func (df *DataFrame) UnionByNameWithNulls(other *DataFrame) *DataFrame {
 }
 
 func (df *DataFrame) unionByName(other *DataFrame, fills bool) *DataFrame {
-	return df.combine(other, func(at sqlerr.Span) (spec.Relation, error) {
-		return analyzer.Derive(spec.Node{At: at}, func(_ context.Context, inputs []analyzer.Input) (spec.Relation, error) {
-			var names []string
-			sides := [2]*spec.Project{{At: at, Input: inputs[0].Relation}, {At: at, Input: inputs[1].Relation}}
-			for _, column := range slices.Concat(inputs[0].Columns, inputs[1].Columns) {
-				if slices.ContainsFunc(names, func(name string) bool { return types.SameName(name, column.Name) }) {
-					continue
-				}
-				names = append(names, column.Name)
-				for i, side := range sides {
-					var e spec.Expr = &spec.Column{At: at, Name: spec.Name{column.Name}}
-					if fills && !slices.ContainsFunc(inputs[i].Columns, func(own inputColumn) bool { return types.SameName(own.Name, column.Name) }) {
-						e = as(&spec.Literal{At: at}, column.Name)
-					}
-					side.Exprs = append(side.Exprs, e)
-				}
-			}
-			return &spec.SetOperation{At: at, Kind: spec.Union, All: true, Left: sides[0], Right: sides[1]}, nil
-		}, df.relation, other.relation), nil
-	})
+	return df.combine(other, func(sqlerr.Span) (spec.Relation, error) { return df.here().UnionByName(other.relation, fills), nil })
 }

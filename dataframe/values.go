@@ -39,18 +39,8 @@ func (r Reader) Records(records ...arrow.Record) *DataFrame {
 	}
 	schema, err := arrowconv.ImportSchema(records[0].Schema().Fields())
 	local := &spec.Local{At: callsite.Here(), Schema: schema, Rows: vector.NewBatch(schema.Types())}
-	var imported vector.Vector
-	for _, record := range records {
-		rows := make([]int, record.NumRows())
-		for i := range rows {
-			rows[i] = i
-		}
-		for i := 0; err == nil && i < len(schema); i++ {
-			if err = arrowconv.Import(&imported, schema[i].Type, record.Column(i), rows); err == nil {
-				local.Rows.Columns[i].Append(&imported, nil)
-			}
-		}
-		local.Rows.Len += len(rows)
+	for i := 0; err == nil && i < len(records); i++ {
+		err = arrowconv.AppendRecord(local.Rows, records[i])
 	}
 	return bind(r.engine, local, sqlerr.Place(err, local.At))
 }

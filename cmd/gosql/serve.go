@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gosql/gosql/internal/connect"
 	"github.com/gosql/gosql/internal/engine"
 	"github.com/gosql/gosql/internal/jobpage"
 	"github.com/gosql/gosql/internal/mysqlserver"
@@ -27,6 +28,9 @@ type protocol struct {
 }
 
 var protocols = []protocol{
+	{"connect", "Spark Connect", func(e *engine.Engine, f *serveFlags, security serve.Security) (serve.Server, error) {
+		return connect.New(e, security, f.idleTimeout), nil
+	}},
 	{"mysql", "MySQL", func(e *engine.Engine, f *serveFlags, security serve.Security) (serve.Server, error) {
 		return mysqlserver.New(e, security, f.idleTimeout)
 	}},

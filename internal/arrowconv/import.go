@@ -52,6 +52,26 @@ func Import(out *vector.Vector, t types.Type, from arrow.Array, rows []int) erro
 	return importScalars(out, from, rows)
 }
 
+// AppendRecord copies a record's rows to the end of a batch, which has the types that ImportSchema gives for it.
+func AppendRecord(to *vector.Batch, record arrow.Record) error {
+	var imported vector.Vector
+	rows := make([]int, 0, vector.BatchRows)
+	for start, end := 0, int(record.NumRows()); start < end; start += len(rows) {
+		rows = rows[:min(end-start, cap(rows))]
+		for i := range rows {
+			rows[i] = start + i
+		}
+		for i, column := range to.Columns {
+			if err := Import(&imported, column.Type, record.Column(i), rows); err != nil {
+				return err
+			}
+			column.Append(&imported, nil)
+		}
+		to.Len += len(rows)
+	}
+	return nil
+}
+
 // withNulls returns the rows, with -1 for those that are NULL.
 func withNulls(from arrow.Array, rows []int) []int {
 	if from.NullN() == 0 {

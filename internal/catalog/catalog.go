@@ -18,8 +18,10 @@ import (
 )
 
 const (
-	catalogName     = "spark_catalog"
-	defaultDatabase = "default"
+	// Name is that of the only catalog.
+	Name = "spark_catalog"
+	// DefaultDatabase is the one in which a session starts.
+	DefaultDatabase = "default"
 	// GlobalDatabase qualifies the global temporary views.
 	GlobalDatabase = "global_temp"
 )
@@ -64,7 +66,7 @@ type Catalog struct {
 
 // New returns a catalog with no temporary views. It does not touch the warehouse.
 func New(warehouse *Warehouse, session Session) *Catalog {
-	return &Catalog{Warehouse: warehouse, session: session, local: &views{}, global: &views{}, current: defaultDatabase}
+	return &Catalog{Warehouse: warehouse, session: session, local: &views{}, global: &views{}, current: DefaultDatabase}
 }
 
 // Sibling returns the catalog of another session, which shares only the warehouse and the global temporary views.
@@ -78,7 +80,7 @@ func (c *Catalog) Sibling(session Session) *Catalog {
 func (c *Catalog) Current() spec.Name {
 	c.lock.RLock()
 	defer c.lock.RUnlock()
-	return spec.Name{catalogName, c.current}
+	return spec.Name{Name, c.current}
 }
 
 // Use makes a database the current one.
@@ -93,7 +95,7 @@ func (c *Catalog) DatabaseName(name spec.Name) (string, error) {
 	switch {
 	case len(name) == 0:
 		return c.Current()[1], nil
-	case len(name) == 1, len(name) == 2 && strings.EqualFold(name[0], catalogName):
+	case len(name) == 1, len(name) == 2 && strings.EqualFold(name[0], Name):
 		return strings.ToLower(name[len(name)-1]), nil
 	}
 	return "", sqlerr.New("REQUIRES_SINGLE_PART_NAMESPACE", "A database has a name of one part, but got %s.", name)
@@ -103,7 +105,7 @@ func (c *Catalog) DatabaseName(name spec.Name) (string, error) {
 func (c *Catalog) Qualify(name spec.Name) (spec.Name, error) {
 	last := len(name) - 1
 	database, err := c.DatabaseName(name[:last])
-	return spec.Name{catalogName, database, strings.ToLower(name[last])}, err
+	return spec.Name{Name, database, strings.ToLower(name[last])}, err
 }
 
 func keyOf(name spec.Name) string { return strings.ToLower(name.String()) }

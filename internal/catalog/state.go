@@ -111,7 +111,7 @@ func (s *State) Database(name string) (*Database, error) {
 	if database := s.Databases[name]; database != nil {
 		return database, nil
 	}
-	return nil, errNoDatabase(spec.Name{catalogName, name})
+	return nil, errNoDatabase(spec.Name{Name, name})
 }
 
 // Find returns what a full name stands for, or nil.

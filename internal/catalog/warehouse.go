@@ -134,7 +134,7 @@ func (r *record) decode() (*State, error) {
 }
 
 func (s *State) check() error {
-	if s.Version < 1 || s.Databases[defaultDatabase] == nil {
+	if s.Version < 1 || s.Databases[DefaultDatabase] == nil {
 		return errors.New("it lacks a version or the default database")
 	}
 	for name, database := range s.Databases {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/gosql/gosql/internal/catalog"
 	"github.com/gosql/gosql/internal/sqlerr"
@@ -15,21 +14,27 @@ import (
 	"github.com/gosql/gosql/planner"
 	"github.com/gosql/gosql/planner/analyzer"
 	"github.com/gosql/gosql/planner/spec"
+	"github.com/gosql/gosql/storage"
 	"github.com/gosql/gosql/storage/format"
 )
 
 // caches holds what CACHE TABLE keeps, by full name.
 type caches struct {
-	lock   sync.Mutex
-	tables map[string]*cachedTable
-	// pathWrites counts the writes of the session and its siblings to plain folders, any of which a cache may have read.
-	pathWrites *atomic.Int64
+	lock      sync.Mutex
+	tables    map[string]*cachedTable
+	persisted sync.Map // of each *Persisted
+	writes    *writeLog
 }
 
 type cachedTable struct {
 	rows    *planner.Cache
-	entry   *catalog.Entry
+	view    *analyzer.Computed
+	entry   *catalog.Entry // nil for a Persisted
 	sources []source
+}
+
+func (t *cachedTable) isStale(ctx context.Context, c *catalog.Catalog) bool {
+	return slices.ContainsFunc(t.sources, func(same source) bool { return !same(ctx, c) })
 }
 
 // source reports whether something that a cache was made from is still the same.
@@ -48,7 +53,7 @@ func (e *Engine) newCache(ctx context.Context, name string, relation spec.Relati
 		return nil, nil, err
 	}
 	rows := query.planner.Cache(name, query.analyzed)
-	return analyzer.NewComputed(query.Schema(), rows), rows, nil
+	return analyzer.NewComputed(query.StrictSchema(), rows), rows, nil
 }
 
 func (e *Engine) cache(ctx context.Context, cache *spec.Cache) error {
@@ -85,20 +90,26 @@ func (e *Engine) currentCache(ctx context.Context, entry *catalog.Entry, wanted 
 	e.caches.lock.Lock()
 	old := e.caches.tables[key]
 	e.caches.lock.Unlock()
-	if old == nil && !wanted || old != nil && !slices.ContainsFunc(old.sources, func(same source) bool { return !same(ctx, e.catalog) }) {
+	if old == nil && !wanted || old != nil && !old.isStale(ctx, e.catalog) {
 		return old, nil
 	}
 	table := &cachedTable{entry: &catalog.Entry{Name: entry.Name, Columns: slices.Clone(entry.Columns)}}
-	view, rows, err := e.newCache(ctx, strings.Join(entry.Name, "."), &spec.Table{Name: entry.Name}, &recording{cached{e.catalog, e}, key, table})
-	if err != nil {
+	if err := e.fill(ctx, table, strings.Join(entry.Name, "."), key, &spec.Table{Name: entry.Name}); err != nil {
 		return nil, err
 	}
 	for i := range table.entry.Columns {
 		table.entry.Columns[i].Source = table.entry.Columns[i].Name
 	}
-	table.entry.View, table.rows = view, rows
+	table.entry.View = table.view
 	e.caches.put(key, table)
 	return table, nil
+}
+
+// fill gives a table the cache of a relation, and the sources that its analysis meets.
+func (e *Engine) fill(ctx context.Context, table *cachedTable, name, key string, relation spec.Relation) (err error) {
+	r := &recording{cached{e.catalog, e}, key, table}
+	table.view, table.rows, err = e.newCache(context.WithValue(ctx, recordingKey{}, r), name, relation, r)
+	return err
 }
 
 func (c *caches) put(key string, table *cachedTable) {
@@ -119,6 +130,9 @@ func (c *caches) clear() {
 	c.lock.Unlock()
 	for _, key := range keys {
 		c.put(key, nil)
+	}
+	for p := range c.persisted.Range {
+		p.(*Persisted).Drop()
 	}
 }
 
@@ -150,12 +164,21 @@ func (e *Engine) refresh(ctx context.Context, refresh *spec.Refresh) error {
 	if refresh.Uncache {
 		e.uncache(refresh.Name)
 	} else {
-		e.caches.pathWrites.Add(1)
+		e.caches.writes.add(anywhere)
 	}
 	if refresh.IfExists {
 		return nil
 	}
 	_, err := e.describableNow(ctx, refresh.Name)
+	return err
+}
+
+// RefreshPath has the caches that were read from within or around a path computed anew.
+func (e *Engine) RefreshPath(path string) error {
+	_, path, err := storage.Resolve(path)
+	if err == nil {
+		e.caches.writes.add(path)
+	}
 	return err
 }
 
@@ -168,15 +191,43 @@ type cached struct {
 func (e *Engine) names(c *catalog.Catalog) analyzer.Catalog { return cached{c, e} }
 
 func (c cached) Lookup(ctx context.Context, name spec.Name) (*catalog.Entry, error) {
+	if r := c.recordingIn(ctx); r != nil && c.Temporary(name) == nil {
+		return r.Lookup(ctx, name)
+	}
 	entry, err := c.Catalog.Lookup(ctx, name)
 	if entry == nil || entry.IsTemporary() && entry != c.engine.catalog.Temporary(name) { // A snapshot may hold a view that is gone.
 		return entry, err
 	}
 	table, err := c.engine.currentCache(ctx, entry, false)
 	if table != nil {
+		inherit(ctx, table)
 		return table.entry, nil
 	}
 	return entry, err
+}
+
+func (c cached) Open(ctx context.Context, files *spec.Files) (format.Table, error) {
+	if r := c.recordingIn(ctx); r != nil {
+		return r.Open(ctx, files)
+	}
+	return c.Catalog.Open(ctx, files)
+}
+
+// recordingKey holds the recording of the cache that is being made, for a bound relation within it, which has a catalog of its own.
+type recordingKey struct{}
+
+func (c cached) recordingIn(ctx context.Context) *recording {
+	if r, ok := ctx.Value(recordingKey{}).(*recording); ok {
+		return &recording{c, r.key, r.table}
+	}
+	return nil
+}
+
+// inherit gives the cache that is being made, if any, the sources of one that it reads.
+func inherit(ctx context.Context, inner *cachedTable) {
+	if r, ok := ctx.Value(recordingKey{}).(*recording); ok {
+		r.table.sources = append(r.table.sources, inner.sources...)
+	}
 }
 
 // recording is the catalog as the query of a new cache sees it.
@@ -201,23 +252,29 @@ func (r *recording) Lookup(ctx context.Context, name spec.Name) (*catalog.Entry,
 		if inner, err := r.engine.currentCache(ctx, then, false); err != nil {
 			return nil, err
 		} else if inner != nil {
-			r.table.sources = append(r.table.sources, inner.sources...)
+			inherit(ctx, inner)
 			return inner.entry, nil
 		}
 	}
 	if then.Table != nil {
-		r.noteFiles()
+		r.noteFiles(anywhere)
 	}
 	return then, nil
 }
 
-func (r *recording) noteFiles() {
-	writes := r.engine.caches.pathWrites.Load()
-	r.note(func(context.Context, *catalog.Catalog) bool { return r.engine.caches.pathWrites.Load() == writes })
+func (r *recording) noteFiles(paths ...string) {
+	unwritten := r.engine.caches.writes.watch(paths...)
+	r.note(func(context.Context, *catalog.Catalog) bool { return unwritten() })
 }
 
 func (r *recording) Open(ctx context.Context, files *spec.Files) (format.Table, error) {
-	r.noteFiles()
+	for _, path := range files.Paths {
+		_, path, _ = storage.Resolve(path) // Open reports a bad one.
+		if wildcard := strings.IndexAny(path, `*?[{\`); wildcard >= 0 {
+			path = path[:wildcard]
+		}
+		r.noteFiles(path)
+	}
 	return r.Catalog.Open(ctx, files)
 }
 

@@ -89,9 +89,6 @@ func (e *Engine) perform(ctx context.Context, statement spec.Statement) error {
 	case *spec.AlterDatabase:
 		return e.alterDatabase(ctx, s)
 	case *spec.Save:
-		if s.Table == nil {
-			defer e.caches.pathWrites.Add(1)
-		}
 		return e.save(ctx, s)
 	case *spec.Truncate:
 		return e.truncate(ctx, s)

@@ -40,7 +40,7 @@ type Engine struct {
 
 // New returns an engine with no temporary views. It fails if a setting in conf is invalid or unsupported.
 func New(context *rdd.Context, conf map[string]string) (*Engine, error) {
-	e := &Engine{context: context, initial: defaultSettings(), caches: caches{tables: map[string]*cachedTable{}, pathWrites: new(atomic.Int64)}}
+	e := &Engine{context: context, initial: defaultSettings(), caches: caches{tables: map[string]*cachedTable{}, writes: &writeLog{}}}
 	for _, key := range slices.Sorted(maps.Keys(conf)) {
 		if err := e.initial.set(key, conf[key]); err != nil {
 			return nil, err
@@ -58,7 +58,7 @@ func New(context *rdd.Context, conf map[string]string) (*Engine, error) {
 // Sibling returns another session, with the settings that e started with. It has its own temporary views, functions,
 // variables and caches. It shares e's context, warehouse, global temporary views and watcher.
 func (e *Engine) Sibling() *Engine {
-	sibling := &Engine{context: e.context, watcher: e.watcher, initial: e.initial, caches: caches{tables: map[string]*cachedTable{}, pathWrites: e.caches.pathWrites}}
+	sibling := &Engine{context: e.context, watcher: e.watcher, initial: e.initial, caches: caches{tables: map[string]*cachedTable{}, writes: e.caches.writes}}
 	sibling.settings.Store(e.initial)
 	sibling.catalog = e.catalog.Sibling(sibling)
 	return sibling

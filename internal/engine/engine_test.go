@@ -107,14 +107,14 @@ func TestBoundRelationsKeepTheirMeaning(t *testing.T) {
 		t.Fatal(err)
 	}
 	bound := e.Bind(relation)
-	if err := e.CreateView(t.Context(), "v", relation, true); err != nil {
+	if err := e.CreateView(t.Context(), spec.Name{"v"}, relation, true); err != nil {
 		t.Fatalf("a view cannot replace the one it reads: %v", err)
 	}
 	run(t, e, "RESET")
 	if got := run(t, e, "TABLE v"); got != "2 | NULL\n" {
 		t.Errorf("the new view gives %q", got)
 	}
-	if !e.DropView("V") || e.DropView("v") {
+	if !e.DropView(spec.Name{"V"}) || e.DropView(spec.Name{"v"}) {
 		t.Error("want the view dropped exactly once")
 	}
 	if got := rows(t, e, bound, nil); got != "2 | NULL\n" {

@@ -1,19 +1,23 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/gosql/gosql/internal/catalog"
 	"github.com/gosql/gosql/internal/datetime"
+	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/planner"
 	"github.com/gosql/gosql/planner/analyzer"
+	"github.com/gosql/gosql/planner/nullable"
 	"github.com/gosql/gosql/planner/plan"
 	"github.com/gosql/gosql/planner/spec"
 	"github.com/gosql/gosql/rdd"
@@ -59,6 +63,34 @@ func (q *Query) Schema() types.Schema {
 	return schema
 }
 
+// StrictSchema is Schema that also says where Spark would know that there is no NULL.
+func (q *Query) StrictSchema() types.Schema { return nullable.Schema(q.analyzed) }
+
+// Declared returns what is said of a column besides its type.
+func (q *Query) Declared(column int) expr.Declared {
+	return *cmp.Or(q.analyzed.Output()[column].Declared, &expr.Declared{})
+}
+
+// IsLocal reports whether the query's rows are at hand, so that it needs no job.
+func (q *Query) IsLocal() bool {
+	_, local := q.analyzed.(*plan.Local)
+	return local
+}
+
+// Files returns the addresses of the files that the query may read, in order.
+func (q *Query) Files() (all []string) {
+	plan.Any(q.analyzed, func(n plan.Node) bool {
+		if scan, ok := n.(*plan.Scan); ok {
+			if table, ok := scan.Table.(interface{ Addresses() []string }); ok {
+				all = append(all, table.Addresses()...)
+			}
+		}
+		return false
+	})
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
 // columns is Schema with what the columns of tables have brought along.
 func (q *Query) columns() []catalog.Column {
 	columns := columnsOf(q.Schema())
@@ -68,6 +100,15 @@ func (q *Query) columns() []catalog.Column {
 		}
 	}
 	return columns
+}
+
+// Collect returns all the query's rows, flat.
+func (q *Query) Collect(ctx context.Context) (*vector.Batch, error) {
+	rows := vector.NewBatch(q.Schema().Types())
+	return rows, q.Run(ctx, func(batch *vector.Batch) error {
+		rows.Append(batch, nil)
+		return nil
+	})
 }
 
 // Zone returns the time zone in which to show the query's timestamps.

@@ -24,6 +24,7 @@ func (e *Engine) save(ctx context.Context, save *spec.Save) error {
 	if err != nil {
 		return err
 	}
+	defer e.caches.writes.add(path)
 	query, err := e.Analyze(ctx, save.Query)
 	if err != nil {
 		return err
@@ -100,6 +101,7 @@ func (e *Engine) saveTable(ctx context.Context, save *spec.Save) error {
 	}
 	create := &spec.CreateTable{
 		At: save.At, Name: name, Format: save.Format, Options: save.Options, Location: save.Path, PartitionBy: save.PartitionBy,
+		Clustering: save.Clustering, ClusterColumns: save.ClusterColumns, Properties: save.Properties,
 		Query: save.Query, IfNotExists: save.Mode == spec.SaveIgnore,
 	}
 	if state.Find(name) == nil || save.Mode == spec.SaveIgnore || save.Mode == spec.SaveErrorIfExists {

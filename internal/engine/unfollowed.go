@@ -30,7 +30,7 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
-// tuning has the beginnings, after "spark.sql.", of the settings that only change how Spark goes about a query.
+// tuning has the beginnings, after "spark.sql.", of the settings that only change how Spark goes about a query, or what a client does.
 var tuning = []string{
 	"adaptive.", "autoBroadcastJoinThreshold", "broadcastTimeout", "bucketing.", "cartesianProductExec.", "cbo.", "codegen.",
 	"columnVector.", "constraintPropagation.", "debug.", "exchange.", "execution.arrow.", "files.maxPartition",
@@ -39,6 +39,8 @@ var tuning = []string{
 	"optimizer.", "parquet.aggregatePushdown", "parquet.columnarReaderBatchSize", "parquet.enable", "parquet.filterPushdown",
 	"parquet.pushdown.", "planChangeLog.", "shuffle.", "shuffledHashJoinFactor", "sort.", "sortMergeJoinExec.", "sources.bucketing.",
 	"sources.parallelPartitionDiscovery.", "statistics.", "subexpressionElimination.", "ui.", "windowExec.",
+
+	"connect.", "execution.pandas.", "execution.pyspark.", "execution.pythonUD", "pyspark.", "repl.eagerEval.", "session.localRelation",
 }
 
 // fixed has settings that change results, each with the one value by which gosql behaves.

@@ -16,8 +16,8 @@ import (
 
 // CreateView gives a relation a name for the rest of the session. Like a view made from one of
 // Spark's DataFrames, it goes on reading the views of this moment, even one that it replaces.
-func (e *Engine) CreateView(ctx context.Context, name string, relation spec.Relation, replace bool) error {
-	view, err := e.newView(ctx, spec.Name{name}, e.Bind(relation))
+func (e *Engine) CreateView(ctx context.Context, name spec.Name, relation spec.Relation, replace bool) error {
+	view, err := e.newView(ctx, name, e.Bind(relation))
 	if err != nil {
 		return err
 	}
@@ -25,9 +25,9 @@ func (e *Engine) CreateView(ctx context.Context, name string, relation spec.Rela
 }
 
 // DropView removes a temporary view, and reports whether there was one.
-func (e *Engine) DropView(name string) bool {
-	e.caches.put(cacheKey(spec.Name{name}), nil)
-	return e.catalog.DropTemporary(spec.Name{name})
+func (e *Engine) DropView(name spec.Name) bool {
+	e.caches.put(cacheKey(name), nil)
+	return e.catalog.DropTemporary(name)
 }
 
 // createView carries out CREATE VIEW. Such a view keeps its settings and its columns, but

@@ -33,11 +33,13 @@ type Column struct {
 	Declared *Declared // or nil; only the analyzer keeps it up
 }
 
-// Declared is what a table's definition says of a column besides its type.
+// Declared is what a table's definition, or a program, says of a column besides its type.
 type Declared struct {
 	MaxLength int  // the n of CHAR(n) or VARCHAR(n)
 	Padded    bool // CHAR(n)
 	Comment   string
+	Metadata  string // a JSON object, or empty
+	NotNull   bool   // only of rows that come from outside the plan
 }
 
 var lastID atomic.Int64

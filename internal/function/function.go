@@ -119,7 +119,7 @@ var builtins = sync.OnceValue(func() registry {
 			r.scalars[name] = &f
 		}
 	}
-	for _, f := range append(aggregates(), variantSchemaAggregate()) {
+	for _, f := range append(aggregates(), variantSchemaAggregate(), productAggregate()) {
 		for _, name := range append(f.Aliases, f.Name) {
 			r.aggregates[name] = &f
 		}

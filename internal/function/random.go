@@ -24,14 +24,17 @@ func randomFunctions() []Scalar {
 			checked(2, 3, constant(0), constant(1), constant(2), seedAt(2), resolveUniform), uniformKernel),
 		fallible("randstr", "A string of a constant number of random letters and digits."+repeats, Example{"length(randstr(5))", "5"},
 			checked(1, 2, argument(0, types.Int), constant(0), constant(1), seedAt(1), gives(types.String)), drawing(1, givingPart, randomText)),
-		safe("uuid", "A random UUID.", Example{"length(uuid())", "36"}, checked(0, 1, unseeded(0), gives(types.String)), drawing(0, givingPart, randomUUID)),
-		safe("shuffle", "An array's elements in a random order.", Example{"sort_array(shuffle(array(2, 1)))", "[1,2]"}, checked(1, 2, array(0), unseeded(1), givesFirst),
+		safe("uuid", "A random UUID."+repeats, Example{"length(uuid())", "36"}, checked(0, 1, seedAt(0), gives(types.String)), drawing(0, givingPart, randomUUID)),
+		safe("shuffle", "An array's elements in a random order."+repeats, Example{"sort_array(shuffle(array(2, 1)))", "[1,2]"}, checked(1, 2, array(0), seedAt(1), givesFirst),
 			perKernel(func(s Site) kernelMaker {
 				g := newGenerator(s, 1)
 				return picking(func(l *lists) {
 					l.pickAll()
 					picked := l.picked()
-					g.ready().Shuffle(len(picked), func(i, j int) { picked[i], picked[j] = picked[j], picked[i] })
+					for i := range int32(len(picked)) {
+						j := g.ready().twister.Below(i + 1)
+						picked[i], picked[j] = picked[j], picked[i]
+					}
 				})
 			})),
 		safe("spark_partition_id", "The number of the partition that a row is in.", Example{"spark_partition_id()", "0"}, takes(types.Int),
@@ -63,30 +66,20 @@ func seedAt(i int) resolver {
 	}
 }
 
-// unseeded is seedAt for a function whose values would not be Spark's, which a seed promises.
-func unseeded(i int) resolver {
-	return func(s Site) error {
-		if i < len(s.Args) {
-			return sqlerr.Unsupported("`%s` with a seed", s.Name)
-		}
-		return seedAt(i)(s)
-	}
-}
-
-// generator is Spark's XORShift generator, started anew for each partition.
+// generator is Spark's XORShift generator, and the one that it uses for uuid and shuffle, started anew for each partition.
 type generator struct {
-	*rand.Rand // draws from this generator, where the values need not be Spark's
-	seed       int64
-	partition  func() int
-	current    int
-	state      uint64
-	spare      float64 // the second of a pair of normal values
-	hasSpare   bool
+	twister   javamath.Twister
+	seed      int64
+	partition func() int
+	current   int
+	state     uint64
+	spare     float64 // the second of a pair of normal values
+	hasSpare  bool
 }
 
 func newGenerator(s Site, seedArg int) *generator {
 	g := &generator{partition: s.Partition, current: -1}
-	if g.Rand = rand.New(g); seedArg >= len(s.Args) {
+	if seedArg >= len(s.Args) {
 		g.seed = s.Constants[0].Int(0)
 	} else if seed := s.Constant(seedArg); !seed.IsNull(0) {
 		g.seed = seed.Int(0)
@@ -101,6 +94,7 @@ func (g *generator) ready() *generator {
 		seed := binary.BigEndian.AppendUint64(nil, uint64(g.seed+int64(partition)))
 		low := sparkhash.Murmur3.Bytes(seed, scalaArraySeed)
 		g.current, g.state, g.hasSpare = partition, sparkhash.Murmur3.Bytes(seed, low)<<32|low, false
+		g.twister.Seed(g.seed + int64(partition))
 	}
 	return g
 }
@@ -181,8 +175,8 @@ func randomText(c *cell, g *generator) []byte {
 
 func randomUUID(c *cell, g *generator) []byte {
 	var id [16]byte
-	binary.BigEndian.PutUint64(id[:], g.Uint64()&^0xf000|0x4000)
-	binary.BigEndian.PutUint64(id[8:], g.Uint64()>>2|1<<63)
+	binary.BigEndian.PutUint64(id[:], g.twister.Uint64()&^0xf000|0x4000)
+	binary.BigEndian.PutUint64(id[8:], g.twister.Uint64()&^(1<<62)|1<<63)
 	c.scratch = c.scratch[:0]
 	for _, part := range [...][]byte{id[:4], id[4:6], id[6:8], id[8:10], id[10:]} {
 		c.scratch = append(hex.AppendEncode(c.scratch, part), '-')

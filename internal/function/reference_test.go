@@ -36,8 +36,7 @@ const referenceDifferences = `
 - Rows may lie in other partitions than in Spark, and then a seeded ` + "`rand`" + ` gives them other values.
 - The last digit of a sine, cosine or tangent may differ, as it does between JVMs.
 - A VARIANT holds what JSON can. A date, timestamp, FLOAT or binary value within one is refused.
-- ` + "`to_json`" + ` refuses the option ` + "`pretty`, `format_number` a pattern with an exponent, `format_string` the conversions `%t`, `%h` and `%a`," + `
-  and ` + "`shuffle` and `uuid`" + ` a seed.
+- ` + "`to_json`" + ` refuses the option ` + "`pretty`, `format_number` a pattern with an exponent, and `format_string` the conversions `%t`, `%h` and `%a`." + `
 - ` + "`array_distinct`" + ` and the other set functions take 0.0 and -0.0 as one value.
 - ` + "`from_json`" + ` gives NULL for a TINYINT from 128 to 255, which Spark wraps around.
 

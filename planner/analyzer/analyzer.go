@@ -85,7 +85,7 @@ func Analyze(ctx context.Context, query spec.Relation, names Catalog, env functi
 func newFrame(ctx context.Context, names Catalog, env function.Env) frame {
 	return frame{catalog: names, build: expr.Builder{Env: env}, analyzer: &analyzer{
 		ctx: ctx, labels: map[spec.Expr]string{}, views: map[*catalog.Entry]bool{}, opened: map[string]format.Table{},
-		repeatable: map[plan.Node]bool{}, uses: map[*plan.Source]int{},
+		repeatable: map[plan.Node]bool{}, uses: map[*plan.Source]int{}, tags: map[spec.Tag][]taggedUse{},
 	}}
 }
 
@@ -102,7 +102,9 @@ type analyzer struct {
 	sources    []*plan.Source          // the others, each after those it reads
 	uses       map[*plan.Source]int
 
-	depth, repeats int
+	tags map[spec.Tag][]taggedUse
+
+	depth, repeats, taggedCount int
 
 	readsData, wantsMetadata, givesMetadata bool
 }
@@ -122,6 +124,8 @@ type frame struct {
 	// recursiveUnion is the top of the definition of self, the innermost table of a WITH RECURSIVE around it.
 	recursiveUnion *spec.SetOperation
 	self           *selfReference
+	// firstTagged is the number of the first tagged use beneath the operator at hand, and tagDepth counts the tags around that.
+	firstTagged, tagDepth int
 }
 
 func (f frame) at(node interface{ Span() sqlerr.Span }) sqlerr.Span {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/planner/spec"
 )
@@ -22,8 +23,10 @@ func displayName(name string) string {
 	switch name {
 	case "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "ceil", "cos", "cosh", "cot", "csc", "degrees",
 		"e", "exp", "expm1", "floor", "hypot", "log", "log10", "log1p", "log2", "pi", "power", "radians", "regexp", "regexp_like",
-		"rlike", "sec", "signum", "sin", "sinh", "sqrt", "tan", "tanh":
+		"rlike", "sec", "signum", "sin", "sinh", "spark_partition_id", "sqrt", "tan", "tanh":
 		return strings.ToUpper(name)
+	case function.Product:
+		return "product"
 	}
 	return name
 }
@@ -96,6 +99,7 @@ var callForms = map[signature]string{
 
 	{"ceil", 2}:                   "ceil(?, ?)",
 	{"floor", 2}:                  "floor(?, ?)",
+	{"uuid", 1}:                   "uuid()",
 	{"log", 1}:                    "LOG(E(), ?)",
 	{"dateadd", 2}:                "date_add(?, ?)",
 	{"current_database", 0}:       "current_schema()",
@@ -132,7 +136,7 @@ var shownArguments = map[string]struct {
 	"make_interval": {1, []string{"0", "0", "0", "0", "0", "0.000000"}}, "try_make_interval": {1, []string{"0", "0", "0", "0", "0", "0.000000"}},
 	"make_dt_interval": {1, []string{"0", "0", "0.000000"}}, "make_ym_interval": {1, []string{"0"}},
 	"aes_encrypt": {2, []string{"GCM", "DEFAULT", "", ""}}, "aes_decrypt": {2, []string{"GCM", "DEFAULT", ""}}, "try_aes_decrypt": {2, []string{"GCM", "DEFAULT", ""}},
-	"ilike": {required: 2}, "variant_get": {required: 2}, "try_variant_get": {required: 2},
+	"shuffle": {required: 1}, "ilike": {required: 2}, "variant_get": {required: 2}, "try_variant_get": {required: 2},
 	"from_json": {required: 1}, "to_json": {required: 1}, "schema_of_json": {required: 1},
 	"from_csv": {required: 1}, "to_csv": {required: 1}, "schema_of_csv": {required: 1},
 	"from_xml": {required: 1}, "to_xml": {required: 1}, "schema_of_xml": {required: 1},

@@ -19,6 +19,14 @@ type reads struct {
 // column resolves a name: to a lambda's variable, a column of the input, a function that needs no
 // parentheses, an alias earlier in the select list, an outer column, or a session variable, in that order.
 func (r *resolver) column(c *spec.Column) (expr.Expr, error) {
+	if c.Of != 0 {
+		found, owner, err := r.taggedColumn(c)
+		if err != nil {
+			return nil, err
+		}
+		r.noteRead(owner, found.attribute)
+		return r.fields(c, found.column, found.fields, "")
+	}
 	if variable := r.lambda.find(c.Name[0]); variable != nil {
 		return r.fields(c, variable, c.Name[1:], lambdaVariable)
 	}

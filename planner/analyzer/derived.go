@@ -21,6 +21,8 @@ type Builder func(ctx context.Context, inputs []Input) (spec.Relation, error)
 type Input struct {
 	Relation spec.Relation
 	Columns  []InputColumn
+	// Find returns the places in Columns of the column that an expression is, which are none if it is anything else.
+	Find func(spec.Expr) ([]int, error)
 }
 
 // InputColumn is a column of an Input. Its Expr holds only in the clauses that read that input directly.
@@ -29,6 +31,38 @@ type InputColumn struct {
 	Qualifier spec.Name
 	Type      types.Type
 	Expr      spec.Expr
+}
+
+// standIn is an item of a select list that counts as a copy of a column.
+type standIn struct {
+	*spec.As
+	copies *attribute
+}
+
+// StandIn returns an item of a select list that takes the column's place: it has its name, qualifier and tags.
+func (c InputColumn) StandIn(value spec.Expr) spec.Expr {
+	return &standIn{&spec.As{At: value.Span(), Expr: value, Name: c.Name}, c.Expr.(*starColumn).copies}
+}
+
+// finder returns an Input's Find.
+func (r *resolver) finder() func(spec.Expr) ([]int, error) {
+	return func(e spec.Expr) (places []int, _ error) {
+		c, ok := e.(*spec.Column)
+		if !ok {
+			return nil, nil
+		} else if c.Of != 0 && len(r.usesOf(c.Of)) == 0 {
+			return nil, errForeignColumn(c.Name)
+		}
+		found, err := r.findInput(c)
+		if found != nil && len(found.fields) == 0 {
+			for i, a := range r.input.visible() {
+				if a.origin == found.origin && a.name == found.name {
+					places = append(places, i)
+				}
+			}
+		}
+		return places, err
+	}
 }
 
 // Derive returns the relation that build writes for some inputs.
@@ -49,7 +83,7 @@ func (f frame) derived(d *Derived) (*relation, error) {
 		if err != nil {
 			return nil, err
 		}
-		inputs[i].Relation = &analyzed{d.Relation, input}
+		inputs[i].Relation, inputs[i].Find = &analyzed{d.Relation, input}, f.resolver(input, otherClause).finder()
 		star := &spec.Star{At: d.Span()}
 		for _, a := range input.visible() {
 			inputs[i].Columns = append(inputs[i].Columns, InputColumn{a.name, a.qualifier, a.column.Type(), &starColumn{star, a.name, a.column, &a}})

@@ -99,6 +99,8 @@ func (r *resolver) dispatch(e spec.Expr) (expr.Expr, error) {
 		return r.subquery(e)
 	case *spec.Extract:
 		return r.extract(e)
+	case *spec.UpdateField:
+		return r.updateField(e)
 	case *spec.Over:
 		return r.over(e)
 	case *spec.Lambda:

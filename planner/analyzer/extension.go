@@ -65,7 +65,8 @@ func (f frame) chainable(input *relation, exprs []spec.Expr) []item {
 	r.group = &grouping{input: input, results: expr.ColumnSet{}}
 	generators, err := r.items(exprs)
 	if err != nil || len(generators)+len(r.group.results) > 0 || slices.ContainsFunc(r.aliases.items, func(it item) bool {
-		return expr.IsVolatile(it.value) || expr.HasWindow(it.value) || plan.HasSubquery(it.value)
+		as, _ := it.written.(*spec.As)
+		return as != nil && as.Metadata != "" || expr.IsVolatile(it.value) || expr.HasWindow(it.value) || plan.HasSubquery(it.value)
 	}) {
 		return nil
 	}
@@ -95,6 +96,10 @@ func (r *relation) chain(items []item, replaces bool) *relation {
 		}
 		for _, i := range r.named(it.name) {
 			if replaces && i < known && !r.attributes[i].hidden {
+				if r.isTagged { // Its tag goes on seeing the old columns.
+					r.attributes, r.isTagged = slices.Clone(r.attributes), false
+				}
+				r.replaced = append(r.replaced, r.attributes[i])
 				r.attributes[i], replaced = added, true
 			}
 		}

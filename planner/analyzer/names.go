@@ -141,6 +141,12 @@ func (w *nameWriter) expr(e spec.Expr) {
 		w.form("lambdafunction(?"+strings.Repeat(", "+lambdaVariable, len(e.Parameters))+")", e.Body)
 	case *spec.Subquery:
 		w.subquery(e)
+	case *spec.UpdateField:
+		if e.Value == nil {
+			w.form("update_fields(?, dropfield())", e.Struct)
+		} else {
+			w.form("update_fields(?, WithField(?))", e.Struct, e.Value)
+		}
 	case *spec.Extract:
 		if field, ok := w.labels[e]; ok {
 			w.form("?."+field, e.Expr)
@@ -196,6 +202,10 @@ func (w *nameWriter) call(call *spec.Call) {
 	name, args := call.Name, call.Args
 	_, isCast := castFunctions[name]
 	switch template := cmp.Or(w.labels[call], callForm(name, len(args))); {
+	case call.Spelled && name == "negative":
+		w.form("negative(?)", args...)
+	case name == "mode" && len(args) == 2 && w.text(args[1]) == "true":
+		w.form("mode() WITHIN GROUP (ORDER BY ? DESC)", args[0])
 	case template != "":
 		w.form(template, args...)
 	case isCast && len(args) == 1:
@@ -220,7 +230,7 @@ func (w *nameWriter) call(call *spec.Call) {
 		if call.Distinct {
 			w.WriteString("DISTINCT ")
 		}
-		if ignoresNulls(name) {
+		if ignoresNulls(name) || name == "mode" {
 			args = args[:min(len(args), 1)]
 		}
 		w.list(args)

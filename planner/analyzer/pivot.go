@@ -150,7 +150,8 @@ func (f frame) unpivot(unpivot *spec.Unpivot) (*relation, error) {
 	}
 	result := relationOf(expand)
 	for i, a := range kept.attributes {
-		result.attributes[i].name, result.attributes[i].qualifier = a.name, a.qualifier
+		a.column = result.attributes[i].column
+		result.attributes[i] = a
 	}
 	if !unpivot.KeepNulls {
 		result.node = plan.Where(expand, expr.Or(given...))

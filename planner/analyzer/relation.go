@@ -20,6 +20,8 @@ type relation struct {
 	// extensions counts the steps in a row that have added columns. The last of them may have made ownChain.
 	extensions int
 	ownChain   *plan.Chain
+	replaced   []attribute // by items of that chain, which still gives their columns
+	isTagged   bool        // a tag shares the attributes
 }
 
 func relationOf(node plan.Node) *relation {
@@ -74,6 +76,12 @@ func (f frame) dispatch(r spec.Relation) (*relation, error) {
 		return f.derived(r)
 	case *analyzed:
 		return r.result, nil
+	case *Kept:
+		return f.kept(r)
+	case *Unhidden:
+		return f.unhidden(r)
+	case *spec.Tagged:
+		return f.tagged(r)
 	case *Bound:
 		return f.bound(r)
 	case *spec.Alias:

@@ -1,6 +1,8 @@
 package analyzer
 
 import (
+	"cmp"
+
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/planner/plan"
@@ -97,6 +99,10 @@ func (r *resolver) items(exprs []spec.Expr) (generators []*plan.Generate, err er
 	}
 	r.aliases = aliases{items: make([]item, 0, len(exprs)), byName: map[string][]int{}}
 	for _, e := range exprs {
+		var copies *attribute
+		if s, ok := e.(*standIn); ok {
+			e, copies = s.As, s.copies
+		}
 		generator, items, err := r.generatedItems(e)
 		if generator != nil {
 			generators = append(generators, generator)
@@ -107,6 +113,7 @@ func (r *resolver) items(exprs []spec.Expr) (generators []*plan.Generate, err er
 			return nil, err
 		}
 		for _, it := range items {
+			it.copies = cmp.Or(copies, it.copies)
 			_, named := e.(*spec.As)
 			if c, ok := e.(*spec.Column); named || ok && len(c.Name) > 1 && it.copies == nil { // A field names its column too.
 				r.aliases.byName[fold(it.name)] = append(r.aliases.byName[fold(it.name)], r.aliases.count)
@@ -130,7 +137,7 @@ func (r *resolver) plainItem(e spec.Expr) ([]item, error) {
 	case *starColumn:
 		it.copies = e.copies
 	case *spec.Column:
-		if found, _ := r.input.find(e.Name); found != nil && len(found.fields) == 0 {
+		if found, _ := r.findInput(e); found != nil && len(found.fields) == 0 {
 			it.copies = &found.attribute
 		}
 	}
@@ -140,11 +147,19 @@ func (r *resolver) plainItem(e spec.Expr) ([]item, error) {
 // add appends an item to the project, given its value in terms of the available columns.
 func (b *block) add(it item, value expr.Expr, available expr.ColumnSet) attribute {
 	column, _ := value.(*expr.Column)
-	if column == nil || column.Name != it.name || !available.Has(column) || b.given.Has(column) {
+	var metadata string
+	if as, ok := it.written.(*spec.As); ok {
+		metadata = as.Metadata
+	}
+	if column == nil || metadata != "" || column.Name != it.name || !available.Has(column) || b.given.Has(column) {
 		column = expr.NewColumn(it.name, value.Type())
 	}
 	if source, ok := it.value.(*expr.Column); ok && column != value {
 		column.Declared = source.Declared
+	}
+	if metadata != "" {
+		column.Declared = new(*cmp.Or(column.Declared, &expr.Declared{}))
+		column.Declared.Metadata = metadata
 	}
 	b.project.Items, b.given[column.ID] = append(b.project.Items, plan.Named{Column: column, Expr: value}), column
 	if b.group != nil {

@@ -39,7 +39,9 @@ func (f frame) combine(op *spec.SetOperation, branches []*relation) (*relation, 
 	}
 	result := &relation{scope: scopeOf(columns)}
 	for i, a := range attributes {
-		result.attributes[i].qualifier = a.qualifier
+		if result.attributes[i].qualifier = a.qualifier; op.Kind != spec.Union {
+			result.attributes[i].origin = a.origin
+		}
 	}
 	if op.Kind != spec.Union {
 		result.node = &plan.SetOperation{Left: inputs[0], Right: inputs[1], Except: op.Kind == spec.Except, All: op.All, Columns: columns}

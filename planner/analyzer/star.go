@@ -73,6 +73,9 @@ func isStar(e spec.Expr) bool {
 }
 
 func (r *resolver) star(star *spec.Star) ([]*starColumn, error) {
+	if star.Of != 0 {
+		return r.taggedStar(star)
+	}
 	for owner := r; owner != nil; owner = owner.outer {
 		var columns []*starColumn
 		for _, a := range owner.input.attributes {

@@ -28,10 +28,16 @@ func (f frame) selectInput(from spec.Relation, keys, items []spec.Expr) (*relati
 }
 
 func withTimeWindow(input spec.Relation, keys, items []spec.Expr) (spec.Relation, error) {
-	for i, e := range slices.Concat(keys, items) {
-		if as, ok := e.(*spec.As); ok {
-			e = as.Expr
+	all := slices.Concat(keys, items)
+	for i, e := range all {
+		if ordinal, ok := e.(*spec.Ordinal); ok && 0 < ordinal.Position && ordinal.Position <= len(items) {
+			all[i] = items[ordinal.Position-1]
 		}
+		if as, ok := all[i].(*spec.As); ok {
+			all[i] = as.Expr
+		}
+	}
+	for i, e := range all {
 		switch call, _ := e.(*spec.Call); {
 		case call == nil || !isTimeWindow(call.Name):
 		case call.Name == "window":
@@ -39,7 +45,7 @@ func withTimeWindow(input spec.Relation, keys, items []spec.Expr) (spec.Relation
 		case i >= len(keys):
 			return nil, sqlerr.Unsupported("session_window outside GROUP BY")
 		default:
-			return sessions(input, call, slices.Delete(slices.Clone(keys), i, i+1))
+			return sessions(input, call, slices.Delete(slices.Clone(all[:len(keys)]), i, i+1))
 		}
 	}
 	return input, nil

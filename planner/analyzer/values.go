@@ -43,7 +43,9 @@ func local(rows *spec.Local) *relation {
 
 func newColumns(schema types.Schema) (columns []*expr.Column) {
 	for _, field := range schema {
-		columns = append(columns, expr.NewColumn(field.Name, field.Type))
+		column := expr.NewColumn(field.Name, field.Type)
+		column.Declared = &expr.Declared{NotNull: field.NotNull}
+		columns = append(columns, column)
 	}
 	return columns
 }

@@ -34,12 +34,14 @@ type Value struct {
 type Column struct {
 	Node
 	Name Name
+	Of   Tag // if set, the name is that of the column in this relation, somewhere beneath
 }
 
 // Star stands for all the columns of the input, of one table, or of one struct.
 type Star struct {
 	Node
 	Qualifier Name
+	Of        Tag // if set, it stands for the columns of this relation
 	Except    []Name
 	Replace   *As      // gives the column of its name another value
 	Only      *Ordinal // picks one column by its position
@@ -57,6 +59,7 @@ type As struct {
 	Expr      Expr
 	Name      string
 	MoreNames []string // for the further columns of a generator
+	Metadata  string   // a JSON object that goes with the column, or empty
 }
 
 // Lambda is a function that a higher-order function takes.
@@ -72,6 +75,7 @@ type Call struct {
 	Node
 	Name        string // in lower case
 	Args        []Expr
+	Spelled     bool // it is written by its name, which shows in a column's, though an operator means the same
 	Distinct    bool
 	Filter      Expr // FILTER (WHERE ...), or nil
 	IgnoreNulls bool
@@ -143,6 +147,14 @@ type Extract struct {
 	Expr, Key Expr
 }
 
+// UpdateField is a struct with one field added, replaced or dropped.
+type UpdateField struct {
+	Node
+	Struct Expr
+	Path   Name
+	Value  Expr // nil drops the field
+}
+
 // GroupingSets is a term of GROUP BY that groups in several ways at once.
 type GroupingSets struct {
 	Node
@@ -164,4 +176,5 @@ func (*QuantifiedLike) isExpr() {}
 func (*Subquery) isExpr()       {}
 func (*Extract) isExpr()        {}
 func (*GroupingSets) isExpr()   {}
+func (*UpdateField) isExpr()    {}
 func (*Lambda) isExpr()         {}

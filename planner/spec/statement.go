@@ -106,13 +106,16 @@ const (
 // Save writes a query's rows to a folder or, if Table is set, to a table that it makes if need be.
 type Save struct {
 	Node
-	Table       Name
-	Path        string
-	Format      string            // in lower case; empty for the default
-	Options     map[string]string // by lower-case name
-	PartitionBy []string
-	Mode        SaveMode
-	Query       Relation
+	Table          Name
+	Path           string
+	Format         string            // in lower case; empty for the default
+	Options        map[string]string // by lower-case name
+	PartitionBy    []string
+	Clustering     string // as in CreateTable
+	ClusterColumns []string
+	Properties     map[string]string // of a new table
+	Mode           SaveMode
+	Query          Relation
 }
 
 // LocalTimeZone is the value that SET TIME ZONE LOCAL sets.

@@ -103,17 +103,26 @@ var metadataType = types.Struct(
 	types.Field{Name: "file_size", Type: types.Long}, types.Field{Name: "file_modification_time", Type: types.Timestamp},
 )
 
-// WithMetadata returns the table with one more column, _metadata, which tells of each row's file.
-func (t *table) WithMetadata() format.Table {
-	metadata := vector.New(metadataType, len(t.files))
+// Addresses returns the URL of each file.
+func (t *table) Addresses() []string {
+	addresses := make([]string, len(t.files))
 	for i, file := range t.files {
 		scheme, rest, remote := strings.Cut(file.Path, "://")
 		if !remote || strings.HasPrefix(file.Path, "/") {
 			scheme, rest = "file", file.Path
 		}
-		escaped := (&url.URL{Path: rest}).EscapedPath()
-		metadata.Children[0].SetBytes(i, []byte(scheme+"://"+escaped))
-		metadata.Children[1].SetBytes(i, []byte(path.Base(escaped)))
+		addresses[i] = scheme + "://" + (&url.URL{Path: rest}).EscapedPath()
+	}
+	return addresses
+}
+
+// WithMetadata returns the table with one more column, _metadata, which tells of each row's file.
+func (t *table) WithMetadata() format.Table {
+	metadata := vector.New(metadataType, len(t.files))
+	for i, address := range t.Addresses() {
+		file := t.files[i]
+		metadata.Children[0].SetBytes(i, []byte(address))
+		metadata.Children[1].SetBytes(i, []byte(path.Base(address)))
 		metadata.Children[2].Values[int64]()[i] = file.Size
 		metadata.Children[3].Values[int64]()[i] = time.Unix(0, file.ModTime).Truncate(time.Millisecond).UnixMicro()
 	}

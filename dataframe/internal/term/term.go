@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gosql/gosql/dataframe/internal/callsite"
+	"github.com/gosql/gosql/internal/frame"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/planner/spec"
 	"github.com/gosql/gosql/sql/spark"
@@ -40,7 +41,8 @@ func asTerm(value any) (Term, bool) {
 // Of takes a column or its name.
 func Of(column any) Term {
 	if name, ok := column.(string); ok {
-		return named(name)
+		e, err := frame.Named(callsite.Here(), name, 0)
+		return Term{expr: e, err: err}
 	}
 	if t, ok := asTerm(column); ok {
 		return t
