@@ -959,7 +959,7 @@ func Shiftright(args ...dataframe.Refs) Column { return Call("shiftright", args.
 // Shiftrightunsigned is shiftrightunsigned. Moves an integer's bits right, filling with zeros.
 func Shiftrightunsigned(args ...dataframe.Refs) Column { return Call("shiftrightunsigned", args...) }
 
-// Shuffle is shuffle. An array's elements in a random order.
+// Shuffle is shuffle. An array's elements in a random order. With a seed, each partition gets the values that it would in Spark.
 func Shuffle(args ...dataframe.Refs) Column { return Call("shuffle", args...) }
 
 // Sign is sign. -1, 0 or 1, as a number or an interval is negative, zero or positive.
@@ -1251,7 +1251,7 @@ func URLEncode(args ...dataframe.Refs) Column { return Call("url_encode", args..
 // User is user. The user who runs the session.
 func User(args ...dataframe.Refs) Column { return Call("user", args...) }
 
-// UUID is uuid. A random UUID.
+// UUID is uuid. A random UUID. With a seed, each partition gets the values that it would in Spark.
 func UUID(args ...dataframe.Refs) Column { return Call("uuid", args...) }
 
 // ValidateUTF8 is validate_utf8. Gives a string if it is valid UTF-8, and otherwise fails.
