@@ -30,54 +30,63 @@ linters:
           files: ["**/*.go", "!$test", "!**/cmd/**", "!**/internal/mysqlserver/**"]
           deny: [{pkg: github.com/gosql/gosql/sql/mysql, desc: only a program may choose to link Vitess},
             {pkg: github.com/gosql/gosql/internal/mysqlserver, desc: only a program may choose to link Vitess}]
+        connect:
+          files: ["**/internal/{connect,serve}/*.go", "!$test"]
+          deny: [{pkg: github.com/gosql/gosql/dataframe, desc: what both need belongs in internal/frame},
+            {pkg: github.com/gosql/gosql/session}, {pkg: github.com/gosql/gosql/internal/shell}]
         session:
           files: ["**/session/*.go", "!$test"]
           deny: [
+            &connect {pkg: github.com/gosql/gosql/internal/connect},
             &shell {pkg: github.com/gosql/gosql/internal/shell},
             &output {pkg: github.com/gosql/gosql/internal/output}]
         dataframe:
           files: ["**/dataframe/**", "**/internal/jobpage/*.go", "!$test"]
-          deny: [*shell, *output,
+          deny: [*connect, *shell, *output,
             &session {pkg: github.com/gosql/gosql/session}]
+        frame:
+          files: ["**/internal/frame/*.go", "!$test"]
+          deny: [*connect, *shell, *output, *session, {pkg: github.com/gosql/gosql/dataframe}]
         engine:
           files: ["**/internal/engine/*.go", "!$test"]
-          deny: [*shell, *output, *session,
+          deny: [*connect, *shell, *output, *session,
             {pkg: github.com/gosql/gosql/internal/jobpage},
+            &frame {pkg: github.com/gosql/gosql/internal/frame},
             &dataframe {pkg: github.com/gosql/gosql/dataframe}]
         planner:
           files: ["**/planner/**", "!$test"]
-          deny: [*shell, *output, *session, *dataframe,
+          deny: [*connect, *shell, *output, *session, *frame, *dataframe,
             &engine {pkg: github.com/gosql/gosql/internal/engine}]
         sql-and-catalog:
           files: ["**/sql/*.go", "**/sql/{spark,mysql,internal}/**", "**/internal/catalog/*.go", "!$test"]
           list-mode: lax
           allow: &plans [github.com/gosql/gosql/planner/plan, github.com/gosql/gosql/planner/spec]
-          deny: [*shell, *output, *session, *dataframe, *engine,
+          deny: [*connect, *shell, *output, *session, *frame, *dataframe, *engine,
             &planner {pkg: github.com/gosql/gosql/planner}]
         plans:
           files: ["**/planner/{plan,spec}/*.go", "!$test"]
           list-mode: lax
           allow: *plans
-          deny: [*shell, *output, *session, *dataframe, *engine, *planner,
+          deny: [*connect, *shell, *output, *session, *frame, *dataframe, *engine, *planner,
             &sql {pkg: github.com/gosql/gosql/sql},
             &catalog {pkg: github.com/gosql/gosql/internal/catalog}]
         operators:
           files: ["**/internal/{function,expr,exec}/**", "!$test"]
-          deny: [*shell, *output, *session, *dataframe, *engine, *planner, *sql, *catalog]
+          deny: [*connect, *shell, *output, *session, *frame, *dataframe, *engine, *planner, *sql, *catalog]
         rdd:
           files: ["**/rdd/*.go", "!$test"]
-          deny: [*shell, *output, *session, *dataframe, *engine, *planner, *sql, *catalog,
+          deny: [*connect, *shell, *output, *session, *frame, *dataframe, *engine, *planner, *sql, *catalog,
             &function {pkg: github.com/gosql/gosql/internal/function},
             &expr {pkg: github.com/gosql/gosql/internal/expr},
             &exec {pkg: github.com/gosql/gosql/internal/exec},
             {pkg: github.com/gosql/gosql/storage/format}, {pkg: github.com/gosql/gosql/storage/parquet}]
         storage-and-scheduler:
           files: ["**/storage/**", "**/internal/{scheduler,remote}/*.go", "**/internal/cluster/**", "!$test", "!**/storagetest/*.go"]
-          deny: [*shell, *output, *session, *dataframe, *engine, *planner, *sql, *catalog, *function, *expr, *exec,
+          deny: [*connect, *shell, *output, *session, *frame, *dataframe, *engine, *planner, *sql, *catalog, *function, *expr, *exec,
             &rdd {pkg: github.com/gosql/gosql/rdd}]
         values:
           files: ["**/internal/{types,sqlerr,memory,decimal,datetime,vector,simd,hashtable,codec,blocks,javatext,keyed,arrowconv,wire,settings,inspect,hadooprpc}/*.go", "!$test"]
-          deny: [*shell, *output, *session, *dataframe, *engine, *planner, *sql, *catalog, *function, *expr, *exec, *rdd,
+          deny: [*connect, *shell, *output, *session, *frame, *dataframe, *engine, *planner, *sql, *catalog, *function, *expr, *exec, *rdd,
             &storage {pkg: github.com/gosql/gosql/storage},
             &scheduler {pkg: github.com/gosql/gosql/internal/scheduler},
             &remote {pkg: github.com/gosql/gosql/internal/remote}]

@@ -33,6 +33,22 @@ func digest(seed maphash.Seed, orders []order) uint64 {
 	return hash.Sum64()
 }
 
+// ordersFile returns a Parquet file of so many orders.
+func ordersFile(ctx context.Context, count int) (string, error) {
+	dir, err := cached(fmt.Sprint("orders-", count), func(dir string) error {
+		db, err := openDuckDB()
+		if err != nil {
+			return err
+		}
+		defer db.Close()
+		_, err = db.ExecContext(ctx, fmt.Sprintf(`COPY (SELECT range AS id, hash(range) %% 100000 / 100 AS price,
+			'Customer ' || hash(range, 1) %% 1000000 AS customer, TIMESTAMP '2024-01-01' + to_seconds((hash(range, 2) %% 31536000)::BIGINT) AS placed,
+			nullif(hash(range, 3) %% 6, 0)::INT AS rating FROM range(%d)) TO %s`, count, duckDBString(filepath.Join(dir, "orders.parquet"))))
+		return err
+	})
+	return filepath.Join(dir, "orders.parquet"), err
+}
+
 // collect reads a Parquet file into a slice of structs, with Collect and with DuckDB's driver.
 func (a *apiRun) collect(ctx context.Context, _ *workspace) error {
 	db, err := openDuckDB()
@@ -41,16 +57,10 @@ func (a *apiRun) collect(ctx context.Context, _ *workspace) error {
 	}
 	defer db.Close()
 	count := int(5e6 * a.scale)
-	dir, err := cached(fmt.Sprint("orders-", count), func(dir string) error {
-		_, err := db.ExecContext(ctx, fmt.Sprintf(`COPY (SELECT range AS id, hash(range) %% 100000 / 100 AS price,
-			'Customer ' || hash(range, 1) %% 1000000 AS customer, TIMESTAMP '2024-01-01' + to_seconds((hash(range, 2) %% 31536000)::BIGINT) AS placed,
-			nullif(hash(range, 3) %% 6, 0)::INT AS rating FROM range(%d)) TO %s`, count, duckDBString(filepath.Join(dir, "orders.parquet"))))
-		return err
-	})
+	file, err := ordersFile(ctx, count)
 	if err != nil {
 		return err
 	}
-	file := filepath.Join(dir, "orders.parquet")
 	readers := []func() ([]order, error){
 		func() ([]order, error) { return a.spark.Read().Parquet(file).Collect[order](ctx) },
 		func() ([]order, error) {

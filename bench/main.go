@@ -23,7 +23,7 @@ var cores = runtime.GOMAXPROCS(0)
 // benchmark defines its flags, and returns what runs once they are parsed.
 type benchmark func(flags *flag.FlagSet) func(context.Context, *workspace) error
 
-var benchmarks = map[string]benchmark{"tpch": tpch.benchmark, "tpcds": tpcds.benchmark, "wide": wide.benchmark, "spill": spill.benchmark, "formats": formats, "api": api, "linecount": linecount, "wordcount": wordcount, "pagerank": pagerank, "startup": startup, "growth": growth, "random": random}
+var benchmarks = map[string]benchmark{"tpch": tpch.benchmark, "tpcds": tpcds.benchmark, "wide": wide.benchmark, "spill": spill.benchmark, "formats": formats, "api": api, "connect": connect, "linecount": linecount, "wordcount": wordcount, "pagerank": pagerank, "startup": startup, "growth": growth, "random": random}
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {

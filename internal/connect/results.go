@@ -59,9 +59,11 @@ func (b *batcher) add(batch *vector.Batch) error {
 		return b.ctx.Err()
 	}
 	defer b.pending.Clear()
-	step := max(b.pending.Len/int(size/batchBytes), 1)
-	for start := 0; start < b.pending.Len; start += step {
-		if err := b.send(new(vector.Batch).Slice(b.pending, start, min(start+step, b.pending.Len))); err != nil {
+	if size < 2*batchBytes {
+		return b.send(b.pending)
+	}
+	for rows := range slices.Chunk(vector.AllRows(b.pending.Len), max(b.pending.Len/int(size/batchBytes), 1)) { // They are wide.
+		if err := b.send(new(vector.Batch).Gather(b.pending, rows)); err != nil {
 			return err
 		}
 	}

@@ -117,7 +117,7 @@ func (f Of) Tail(ctx context.Context, e *engine.Engine, count int) (spec.Relatio
 	}
 	rows := vector.NewBatch(query.Schema().Types())
 	last := func() *vector.Batch {
-		return new(vector.Batch).Slice(rows, max(rows.Len-count, 0), rows.Len).Clone(nil)
+		return rows.Clone(vector.AllRows(rows.Len)[max(rows.Len-count, 0):])
 	}
 	err = query.Run(ctx, func(batch *vector.Batch) error {
 		if rows.Append(batch, nil); rows.Len > 2*count+vector.BatchRows {
