@@ -15,8 +15,34 @@ const inexact = "≈"
 // minRoundedDigits is the fewest digits that Spark keeps after the point of such a decimal.
 const minRoundedDigits = 6
 
+// doubleError is how far two doubles may differ, since their sums depend on the order.
+const doubleError = 1e-13
+
 func sameRow(got, want string) bool {
 	return got == want || slices.EqualFunc(strings.Split(got, "\t"), strings.Split(want, "\t"), sameValue)
+}
+
+// withDuckDBsDigits rewrites each number with a fraction that differs from DuckDB's only in its scale, or in how its last digit was rounded.
+func withDuckDBsDigits(got, want []string) []string {
+	adjusted := slices.Clone(got)
+	for i := range min(len(got), len(want)) {
+		values, wanted := strings.Split(got[i], "\t"), strings.Split(want[i], "\t")
+		for j := range min(len(values), len(wanted)) {
+			text := strings.TrimPrefix(wanted[j], inexact)
+			theirs, theirErr := strconv.ParseFloat(values[j], 64)
+			ours, ourErr := strconv.ParseFloat(text, 64)
+			allowed := doubleError * math.Abs(ours)
+			_, fraction, _ := strings.Cut(values[j], ".")
+			if len(fraction) >= minRoundedDigits {
+				allowed += math.Pow10(-len(fraction))
+			}
+			if fraction != "" && theirErr == nil && ourErr == nil && math.Abs(theirs-ours) <= allowed {
+				values[j] = text
+			}
+		}
+		adjusted[i] = strings.Join(values, "\t")
+	}
+	return adjusted
 }
 
 // compareAnswers names the first difference between an engine's rows and DuckDB's, order included.
@@ -43,7 +69,6 @@ func sameValue(got, want string) bool {
 	if gotErr != nil || wantErr != nil {
 		return false
 	}
-	const doubleError = 1e-13 // Sums of doubles depend on their order.
 	allowed := doubleError * math.Abs(unrounded)
 	if len(fraction) >= minRoundedDigits && !strings.Contains(fraction, "E") {
 		allowed += math.Pow10(-len(fraction)) / 2

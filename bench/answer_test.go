@@ -32,6 +32,15 @@ func TestCompareAnswers(t *testing.T) {
 	}
 }
 
+func TestRivalsMayRoundOtherwise(t *testing.T) {
+	want := []string{"1.50\t≈0.6666666666666666\t7"}
+	for got, same := range map[string]bool{"1.5\t0.666666\t7": true, "1.51\t0.666666\t7": false, "1.5\t0.666665\t7": false, "1.5\t0.66\t7": false, "1.5\t0.666667\t8": false} {
+		if err := compareAnswers(withDuckDBsDigits([]string{got}, want), want); (err == nil) != same {
+			t.Errorf("%q: %v", got, err)
+		}
+	}
+}
+
 func TestDuckDBPrintsAsSparkDoes(t *testing.T) {
 	var out strings.Builder
 	query := "SELECT 1.50, -0.0500, 0.00, 20::DECIMAL(5,0), 1 / 4, DATE '1995-03-15', NULL, 'a b', sum(7)"

@@ -21,17 +21,18 @@ func newQuery(label, text string) query {
 type contest struct {
 	duckDB, gosql *shell
 	mysql         *shell // or nil; is checked and not timed: both dialects give one plan
-	spark         *shell // or nil
+	others        []*shell
 }
 
-func (c *contest) timed() []*shell {
-	if c.spark == nil {
-		return []*shell{c.gosql, c.duckDB}
+func (c *contest) timed() []*shell { return append([]*shell{c.gosql, c.duckDB}, c.others...) }
+
+func (c *contest) timedNames() []string {
+	names := []string{"gosql"}
+	for _, s := range c.timed()[1:] {
+		names = append(names, s.name)
 	}
-	return []*shell{c.gosql, c.duckDB, c.spark}
+	return names
 }
-
-func (c *contest) timedNames() []string { return []string{"gosql", "DuckDB", "Spark"}[:len(c.timed())] }
 
 func (c *contest) all() []*shell {
 	if c.mysql == nil {
@@ -60,13 +61,19 @@ func (c *contest) check(q query) (want *answer, err error) {
 	return want, err
 }
 
-// measure returns what a query takes on each timed engine.
+// measure returns what a query takes on each timed engine, or nothing on a rival that fails.
 func (c *contest) measure(q query, want *answer, runs int) ([]usage, error) {
 	var turns []func() (usage, error)
 	for _, s := range c.timed() {
 		turns = append(turns, func() (usage, error) { return c.runChecked(s, q, want) })
 	}
-	return takeTurns(runs, turns...)
+	usages, err := takeTurns(runs, turns...)
+	for i := range usages {
+		if want.failed[c.timed()[i]] {
+			usages[i] = usage{}
+		}
+	}
+	return usages, err
 }
 
 func (c *contest) runChecked(s *shell, q query, want *answer) (usage, error) {
@@ -74,11 +81,21 @@ func (c *contest) runChecked(s *shell, q query, want *answer) (usage, error) {
 	if s == c.duckDB {
 		text = q.forDuckDB
 	}
+	if want.failed[s] {
+		return usage{}, nil
+	}
 	got, u, err := s.query(text)
+	if s.rival {
+		got = withDuckDBsDigits(got, want.rows)
+	}
 	if err == nil && s != c.duckDB {
 		err = want.check(got)
 	}
-	if err != nil {
+	if err != nil && s.rival {
+		fmt.Printf("%s has no time for %s: %v\n", s.name, q.label, err)
+		want.failed[s] = true
+		return usage{}, nil
+	} else if err != nil {
 		return u, fmt.Errorf("%s: %w", s.name, err)
 	}
 	return u, nil

@@ -32,7 +32,7 @@ func formats(flags *flag.FlagSet) func(context.Context, *workspace) error {
 			return err
 		}
 		fmt.Printf("Formats in %s on %d cores, beside DuckDB %s\n", dir, cores, strings.Join(version, ""))
-		table := newReport(os.Stdout, *runs, c.timedNames()...)
+		table := w.newReport(*runs, c.timedNames()...)
 		for _, trial := range formatTrials(c, dir, w.path("written")) {
 			if strings.Contains(trial.name, *only) {
 				usages, err := trial.measure(*runs)

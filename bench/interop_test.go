@@ -72,7 +72,7 @@ func duckDBText(t *testing.T, db *sql.DB, query string) (text string) {
 }
 
 func TestDuckDBAndGosqlReadEachOthersFiles(t *testing.T) {
-	w := &workspace{t.TempDir()}
+	w := &workspace{dir: t.TempDir()}
 	binary, err := w.binary(t.Context(), "", "./cmd/gosql")
 	if err != nil {
 		t.Fatal(err)

@@ -1,9 +1,9 @@
-// Bench measures gosql beside DuckDB and Spark, and checks that their answers agree.
+// Bench measures gosql beside DuckDB, Spark and others, and checks that their answers agree.
 // It builds the checkout that it lies in and drives its commands. It needs Linux.
 //
 // Usage:
 //
-//	go run . tpch|tpcds|wide|spill|growth|formats|api|linecount|wordcount|pagerank|startup|random [flags]
+//	go run . BENCHMARK [flags]
 package main
 
 import (
@@ -11,10 +11,13 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 // cores is how many every engine is told to use.
@@ -23,7 +26,10 @@ var cores = runtime.GOMAXPROCS(0)
 // benchmark defines its flags, and returns what runs once they are parsed.
 type benchmark func(flags *flag.FlagSet) func(context.Context, *workspace) error
 
-var benchmarks = map[string]benchmark{"tpch": tpch.benchmark, "tpcds": tpcds.benchmark, "wide": wide.benchmark, "spill": spill.benchmark, "formats": formats, "api": api, "connect": connect, "linecount": linecount, "wordcount": wordcount, "pagerank": pagerank, "startup": startup, "growth": growth, "random": random}
+var benchmarks = map[string]benchmark{
+	"tpch": tpch.benchmark, "tpcds": tpcds.benchmark, "wide": wide.benchmark, "spill": spill.benchmark, "formats": formats, "api": api, "connect": connect,
+	"linecount": linecount, "wordcount": wordcount, "pagerank": pagerank, "startup": startup, "growth": growth, "random": random, "functions": functions, "publish": publish,
+}
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -40,7 +46,7 @@ func run(args []string) error {
 		return reduceByKey(args[1])
 	}
 	if len(args) == 0 || benchmarks[args[0]] == nil {
-		return errors.New("name a benchmark: tpch, tpcds, wide, spill, growth, formats, api, linecount, wordcount, pagerank, startup or random; -h after it lists its flags")
+		return fmt.Errorf("name a benchmark: %s; -h after it lists its flags", strings.Join(slices.Sorted(maps.Keys(benchmarks)), ", "))
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	measure := benchmarks[args[0]](flags)

@@ -66,7 +66,7 @@ func (j *rddJob) run(ctx context.Context, w *workspace, name string, generate fu
 		return err
 	}
 	fmt.Printf("examples/%s of %s on %d cores\n", example, input, cores)
-	newReport(os.Stdout, *j.runs, engines...).add("job", usages...)
+	w.newReport(*j.runs, engines...).add("job", usages...)
 	fmt.Printf("\nEvery run wrote the same %d lines, in %d files.\n", out.first.lines, len(out.first.files))
 	return nil
 }

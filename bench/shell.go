@@ -15,6 +15,8 @@ type shell struct {
 	command func() *exec.Cmd
 	setup   []string
 	prompt  string // begins the lines in which it echoes its input
+	// rival marks an engine with its own rules for decimals, whose failure on a query only leaves it without a time.
+	rival bool
 
 	process *process
 }
@@ -92,6 +94,15 @@ func gosqlShell(ctx context.Context, w *workspace, binary, dialect string, setti
 		command: func() *exec.Cmd { return w.command(ctx, binary, args...) },
 		setup:   append(sparkViews(tables), "SET gosql.dialect="+dialect),
 	}
+}
+
+// onOneCore returns gosql's shell with one task at a time, and one thread for that and the garbage collector.
+func onOneCore(gosql *shell) *shell {
+	return &shell{name: "gosql on 1 core", setup: gosql.setup, command: func() *exec.Cmd {
+		cmd := gosql.command()
+		cmd.Args, cmd.Env = append(cmd.Args, "--master", "local[1]"), append(os.Environ(), "GOMAXPROCS=1")
+		return cmd
+	}}
 }
 
 func sparkShell(ctx context.Context, w *workspace, sparkSQL string, settings []string, tables []table) *shell {

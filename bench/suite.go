@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -91,13 +90,13 @@ func (s *suite) readQueries(ctx context.Context, dir string) ([]query, error) {
 
 type suiteOptions struct {
 	*suite
-	scale              float64
-	data, gosql, spark string
-	chosen             []int
-	memory             int
-	conf               []string
-	runs               *int
-	checkOnly          bool
+	scale                     float64
+	data, gosql, spark        string
+	chosen                    []int
+	memory                    int
+	conf                      []string
+	runs                      *int
+	checkOnly, peers, oneCore bool
 }
 
 func (s *suite) benchmark(flags *flag.FlagSet) func(context.Context, *workspace) error {
@@ -108,6 +107,8 @@ func (s *suite) benchmark(flags *flag.FlagSet) func(context.Context, *workspace)
 	flags.StringVar(&o.spark, "spark", "", "`path` of spark-sql, to run Spark too")
 	flags.IntVar(&o.memory, "memory", 0, "memory limit in `MiB` for gosql and DuckDB (default their own)")
 	flags.BoolVar(&o.checkOnly, "check", false, "check the answers and time nothing")
+	flags.BoolVar(&o.peers, "peers", false, "run Polars, DataFusion and Sail too")
+	flags.BoolVar(&o.oneCore, "one-core", false, "run gosql on one core too")
 	flags.Func("queries", "`numbers` of the queries to run, such as 1,6,9 (default all)", o.chooseQueries)
 	flags.Func("conf", "`key=value` setting for gosql; may be repeated", func(setting string) error {
 		o.conf = append(o.conf, setting)
@@ -155,7 +156,17 @@ func (o *suiteOptions) newContest(ctx context.Context, w *workspace, tables []ta
 		if err != nil {
 			return nil, err
 		}
-		c.spark = sparkShell(ctx, w, sparkSQL, o.settings, tables)
+		c.others = append(c.others, sparkShell(ctx, w, sparkSQL, o.settings, tables))
+	}
+	if o.peers {
+		peers, err := pythonPeers(ctx, w, tables)
+		if err != nil {
+			return nil, err
+		}
+		c.others = append(c.others, peers...)
+	}
+	if o.oneCore {
+		c.others = append(c.others, onOneCore(c.gosql))
 	}
 	return c, nil
 }
@@ -179,13 +190,13 @@ func (o *suiteOptions) run(ctx context.Context, w *workspace) error {
 		return err
 	}
 	fmt.Printf("%s in %s on %d cores, beside DuckDB %s\n", o.name, dir, cores, strings.Join(version, ""))
-	if err := o.runQueries(ctx, c, queries); err != nil || o.last == nil || o.chosen != nil || o.checkOnly {
+	if err := o.runQueries(ctx, w, c, queries); err != nil || o.last == nil || o.chosen != nil || o.checkOnly {
 		return err
 	}
 	return o.last(ctx, w, o.memory, *o.runs)
 }
 
-func (o *suiteOptions) runQueries(ctx context.Context, c *contest, all []query) error {
+func (o *suiteOptions) runQueries(ctx context.Context, w *workspace, c *contest, all []query) error {
 	queries := all
 	if o.chosen != nil {
 		queries = nil
@@ -198,7 +209,7 @@ func (o *suiteOptions) runQueries(ctx context.Context, c *contest, all []query) 
 	}
 	var table *report
 	if !o.checkOnly {
-		table = newReport(os.Stdout, *o.runs, c.timedNames()...)
+		table = w.newReport(*o.runs, c.timedNames()...)
 	}
 	agreed := 0
 	for _, q := range queries {

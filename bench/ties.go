@@ -15,12 +15,13 @@ type answer struct {
 	duckDB *shell
 	text   string
 	rows   []string
-	runs   [][]string // of rows that tie, without the LIMIT; found on first need
+	runs   [][]string      // of rows that tie, without the LIMIT; found on first need
+	failed map[*shell]bool // the rivals that gave another answer, or none
 }
 
 func newAnswer(duckDB *shell, text string) (*answer, error) {
 	rows, _, err := duckDB.query(text)
-	return &answer{duckDB: duckDB, text: text, rows: rows}, err
+	return &answer{duckDB: duckDB, text: text, rows: rows, failed: map[*shell]bool{}}, err
 }
 
 func (a *answer) check(got []string) error {

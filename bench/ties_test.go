@@ -19,7 +19,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestOnlyTiedRowsMayDiffer(t *testing.T) {
-	duckDB := newDuckDBShell(t.Context(), &workspace{t.TempDir()}, nil)
+	duckDB := newDuckDBShell(t.Context(), &workspace{dir: t.TempDir()}, nil)
 	defer duckDB.stop()
 	const rows = "SELECT name FROM (VALUES ('z', 1), ('b', 2), ('c', 2), ('a', 3), ('d', 3), ('e', 3), ('f', 4)) t(name, rank)"
 	for _, c := range []struct {

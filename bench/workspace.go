@@ -11,16 +11,24 @@ import (
 )
 
 // workspace is a temporary folder for binaries, logs and whatever the engines write.
-type workspace struct{ dir string }
+type workspace struct {
+	dir    string
+	latest *report // that newReport made
+}
 
 func newWorkspace() (*workspace, error) {
 	dir, err := os.MkdirTemp("", "gosql-bench-")
-	return &workspace{dir}, err
+	return &workspace{dir: dir}, err
 }
 
 func (w *workspace) remove() { _ = os.RemoveAll(w.dir) }
 
 func (w *workspace) path(name string) string { return filepath.Join(w.dir, name) }
+
+func (w *workspace) newReport(runs int, engines ...string) *report {
+	w.latest = newReport(os.Stdout, runs, engines...)
+	return w.latest
+}
 
 // command returns a command that runs in the workspace.
 func (w *workspace) command(ctx context.Context, name string, args ...string) *exec.Cmd {
