@@ -10,8 +10,9 @@ import (
 
 // Pattern is one of Spark's datetime patterns, such as "yyyy-MM-dd HH:mm:ss". It is immutable.
 type Pattern struct {
-	items  []item
-	hasEra bool
+	items   []item
+	hasEra  bool
+	stencil *stencil // may be nil
 }
 
 // item is a run of one letter, literal text, or a bracket of an optional section.
@@ -46,7 +47,7 @@ func CompilePattern(text string, use Use) (*Pattern, error) {
 	if !ok {
 		return nil, errPattern("INVALID_DATETIME_PATTERN.WITH_SUGGESTION", text, "a quote or a bracket has no partner")
 	}
-	p := &Pattern{items: items}
+	p := &Pattern{items: items, stencil: newStencil(items)}
 	variable := -1 // the number that those after it are adjacent to
 	for i, it := range items {
 		if err := it.check(text, use, items); err != nil {

@@ -15,6 +15,9 @@ func (p *Pattern) Append(dst []byte, instant int64, zone Zone) ([]byte, error) {
 	offset := zone.offset(instant)
 	days, micros := Split(instant + offset)
 	year, month, day := Civil(days)
+	if p.stencil != nil && 0 <= year && year <= 9999 {
+		return p.stencil.append(dst, year, month, day, micros), nil
+	}
 	hour := micros / Hour
 	for i := range p.items {
 		it := &p.items[i]

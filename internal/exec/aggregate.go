@@ -40,25 +40,6 @@ func (q *Query) AggregateInline(input Rows, keys []expr.Expr, calls []*expr.Aggr
 	return q.rows(q.combine(input, partial, Estimate{}), output)
 }
 
-// AggregateSets is Aggregate for several lists of keys at once, all of which depend only on the given columns.
-// It aggregates by those first, and repeats just the resulting states for each list.
-func (q *Query) AggregateSets(input Rows, columns []*expr.Column, sets [][]expr.Expr, calls []*expr.Aggregation, output []*expr.Column, size Estimate) Rows {
-	finest := q.combine(input, newPartial(input, expr.List(columns), calls), Estimate{size.Rows / float64(len(sets)), size.Groups / float64(len(sets))})
-	finest.givesState = true
-	var state []*expr.Column
-	for _, t := range finest.aggregation.newGroups(q.context.Budget()).stateTypes[len(columns):] {
-		state = append(state, expr.NewColumn("state", t))
-	}
-	lists := make([][]expr.Expr, len(sets))
-	for i, keys := range sets {
-		lists[i] = slices.Concat(keys, expr.List(state))
-	}
-	expanded := slices.Concat(output[:len(sets[0])], state)
-	merging := &partialAggregate{input: expanded, values: expr.List(expanded), merges: true}
-	merging.keys, merging.calls = expr.Types(sets[0]), finest.aggregation.calls
-	return q.rows(q.combine(q.Project(q.rows(finest, slices.Concat(columns, state)), expanded, lists...), merging, size), output)
-}
-
 func newPartial(input Rows, keys []expr.Expr, calls []*expr.Aggregation) *partialAggregate {
 	partial := &partialAggregate{input: input.Columns, values: slices.Clone(keys)}
 	partial.keys = expr.Types(keys)
@@ -82,13 +63,18 @@ func newPartial(input Rows, keys []expr.Expr, calls []*expr.Aggregation) *partia
 }
 
 func (q *Query) combine(input Rows, partial *partialAggregate, size Estimate) *finalAggregate {
+	return q.combineFrom(input, partial, partial, size)
+}
+
+// combineFrom takes the partial results from a filler that stands in for partial.
+func (q *Query) combineFrom(input Rows, from filler, partial *partialAggregate, size Estimate) *finalAggregate {
 	const leastListBytes = 256 << 10
 	partial.mostListBytes = min(max(q.taskShare(), leastListBytes), 256<<20)
 	partial.taskRows = size.Rows / float64(q.context.DefaultParallelism())
 	if partial.partitions = 1; len(partial.keys) > 0 && (input.RDD.NumPartitions() > 1 || size.Groups > groupsPerPartition) {
 		partial.partitions = q.partitionsFor(size.Groups)
 	}
-	return &finalAggregate{shuffled: shuffled{q.shuffle(input, partial.partitions, partial)}, aggregation: partial.aggregation}
+	return &finalAggregate{shuffled: shuffled{q.shuffle(input, partial.partitions, from)}, aggregation: partial.aggregation}
 }
 
 type partialAggregate struct {
@@ -109,10 +95,16 @@ type callInputs struct {
 }
 
 func (p *partialAggregate) open(task *rdd.Task, out *spool) (filling, error) {
+	return p.start(task.Budget(), p.newScatterer(task.Budget(), out))
+}
+
+func (p *partialAggregate) newScatterer(budget *memory.Budget, out *spool) *scatterer {
+	return hashing{columns: p.newGroups(budget).stateTypes, keys: len(p.keys), partitions: p.partitions}.newScatterer(budget, out)
+}
+
+func (p *partialAggregate) start(budget *memory.Budget, out filling) (*partialGroups, error) {
 	values, err := expr.Compile(p.input, p.values)
-	g := p.newGroups(task.Budget())
-	shuffle := hashing{columns: g.stateTypes, keys: g.keys, partitions: p.partitions}
-	return &partialGroups{spec: p, budget: task.Budget(), values: values, groups: g, out: shuffle.newScatterer(task.Budget(), out)}, err
+	return &partialGroups{spec: p, budget: budget, values: values, groups: p.newGroups(budget), out: out}, err
 }
 
 type partialGroups struct {
@@ -120,7 +112,7 @@ type partialGroups struct {
 	spec   *partialAggregate
 	budget *memory.Budget
 	values *expr.Projection
-	out    *scatterer
+	out    filling
 
 	rows, bypass  int // since the groups were drained; still to pass on as they are
 	kept, keptIDs []int32

@@ -150,8 +150,8 @@ func (g *groups) emitRange(keys []*vector.Vector, start, end int, state bool, em
 	return emit(&g.out)
 }
 
-// drain moves the state of all groups to a scatterer.
-func (g *groups) drain(to *scatterer) error {
+// drain moves the state of all groups on.
+func (g *groups) drain(to filling) error {
 	defer g.clear()
 	return g.emit(true, func(state *vector.Batch) error { return to.write(0, state) })
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -20,9 +22,9 @@ type looper struct {
 	// The waiting elements: their lists' rows, and their own in the child vector.
 	owners, elements []int32
 
-	input           vector.Batch
-	scratch         []vector.Vector
-	flat, out, pool vector.Vector
+	input                  vector.Batch
+	scratch                []vector.Vector
+	flat, flags, out, pool vector.Vector
 }
 
 func (c compiler) compileLoop(e *Loop) (_ evaluator, err error) {
@@ -87,16 +89,26 @@ func (l *looper) apply(second *vector.Vector) (*vector.Vector, error) {
 }
 
 func (l *looper) mapOrFilter() error {
-	l.owners, l.elements = l.owners[:0], l.elements[:0]
-	for row := range l.lists.Len {
-		for span := l.span(row); span.Len > 0; span.Start, span.Len = span.Start+1, span.Len-1 {
-			if l.owners, l.elements = append(l.owners, int32(row)), append(l.elements, span.Start); len(l.owners) == vector.BatchRows {
+	// Short lists of random lengths would mislead a branch at each end, so this writes a few elements too many.
+	const stride = 4
+	owners, elements, n := memory.Resize(l.owners, vector.BatchRows), memory.Resize(l.elements, vector.BatchRows), 0
+	for row, span := range l.lists.Values[vector.Span]()[:l.lists.Len] {
+		if !l.lists.Valid.Allows(int32(row)) {
+			continue
+		}
+		for more := true; more; more = span.Len > 0 {
+			if n > vector.BatchRows-stride {
+				l.owners, l.elements, n = owners[:n], elements[:n], 0
 				if err := l.appendResults(); err != nil {
 					return err
 				}
 			}
+			*(*[stride]int32)(owners[n:]) = [stride]int32{int32(row), int32(row), int32(row), int32(row)}
+			*(*[stride]int32)(elements[n:]) = [stride]int32{span.Start, span.Start + 1, span.Start + 2, span.Start + 3}
+			n, span.Start, span.Len = n+int(min(span.Len, stride)), span.Start+stride, span.Len-stride
 		}
 	}
+	l.owners, l.elements = owners[:n], elements[:n]
 	return l.appendResults()
 }
 
@@ -105,8 +117,9 @@ func (l *looper) appendResults() error {
 		return nil
 	}
 	positions := l.scratch[1].Reset(types.Int, len(l.owners))
+	places, spans := positions.Values[int32](), l.lists.Values[vector.Span]()
 	for i, owner := range l.owners {
-		positions.Values[int32]()[i] = l.elements[i] - l.lists.Values[vector.Span]()[owner].Start
+		places[i] = l.elements[i] - spans[owner].Start
 	}
 	results, err := l.apply(positions)
 	if err != nil {
@@ -115,19 +128,17 @@ func (l *looper) appendResults() error {
 	if l.Kind == MapLoop {
 		l.out.Children[0].Append(results, nil)
 	} else {
-		kept := 0
-		for i := range l.owners {
-			flags, row := results.At(i)
-			l.owners[kept], l.elements[kept] = l.owners[i], l.elements[i]
-			kept += vector.Bit(flags.Values[bool]()[row] && !flags.IsNull(row))
-		}
-		l.owners = l.owners[:kept]
-		l.out.Children[0].Append(l.lists.Children[0], l.elements[:kept])
+		flags := results.Flat(&l.flags)
+		kept := vector.SelectValid(simd.SelectTrue(places, flags.Values[bool]()), flags)
+		vector.Take(l.owners, l.owners, kept)
+		vector.Take(l.elements, l.elements, kept)
+		l.owners = l.owners[:len(kept)]
+		l.out.Children[0].Append(l.lists.Children[0], l.elements[:len(kept)])
 	}
+	spans = l.out.Values[vector.Span]()
 	for _, owner := range l.owners {
-		l.out.Values[vector.Span]()[owner].Len++
+		spans[owner].Len++
 	}
-	l.owners, l.elements = l.owners[:0], l.elements[:0]
 	return nil
 }
 

@@ -48,10 +48,11 @@ type rank struct{ column, prefer int }
 
 // picker keeps the best row of each group, whose first column is the result.
 type picker struct {
-	sources  []int // the argument behind each column
-	ranks    []rank
-	required int           // a row in which this column is NULL does not count
-	pool     *vector.Batch // NULLs, then every row that was kept
+	sources    []int // the argument behind each column
+	ranks      []rank
+	required   int // a row in which this column is NULL does not count
+	contending vector.Bitmap
+	pool       *vector.Batch // NULLs, then every row that was kept
 	// kept holds rows of the pool. Within a merge, it holds the complement of a row that has yet to be copied.
 	kept, changed, winners []int32
 	columns                []*vector.Vector
@@ -100,6 +101,9 @@ func (p *picker) Update(groups []int32, args []*vector.Vector) {
 func (p *picker) Merge(groups []int32, rows []*vector.Vector) {
 	p.changed, p.winners = p.changed[:0], p.winners[:0]
 	valid := rows[p.required].Valid
+	if len(p.ranks) == 1 && p.ranks[0].column == p.required && rows[p.required].Layout == vector.Views {
+		valid = p.contenders(groups, rows[p.required])
+	}
 	for i, group := range groups {
 		switch kept := p.kept[group]; {
 		case !valid.Allows(int32(i)):
@@ -119,6 +123,19 @@ func (p *picker) Merge(groups []int32, rows []*vector.Vector) {
 	}
 	p.pool.Append(&vector.Batch{Len: len(groups), Columns: rows}, p.winners)
 	p.dropReplaced(false)
+}
+
+// contenders marks the strings that beat what their groups kept before this batch. Once a group has seen some rows, few do.
+func (p *picker) contenders(groups []int32, texts *vector.Vector) vector.Bitmap {
+	pool, prefer := p.pool.Columns[p.required], p.ranks[0].prefer
+	views, keptViews := texts.Values[vector.View](), pool.Values[vector.View]()
+	p.contending = memory.Extend(p.contending[:0], vector.Words(len(groups)))
+	for i, group := range groups {
+		if kept := p.kept[group]; texts.Valid.Allows(int32(i)) && (kept == 0 || prefer*vector.CompareViews(&views[i], texts.Buffers, &keptViews[kept], pool.Buffers) > 0) {
+			p.contending.Set(i)
+		}
+	}
+	return p.contending
 }
 
 func (p *picker) beats(a []*vector.Vector, i int, b []*vector.Vector, j int) bool {

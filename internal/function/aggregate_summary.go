@@ -256,8 +256,17 @@ func newBitmaps(c *Call) Accumulator {
 	var other [words]int64
 	z.add = func(b *bitmap, values *vector.Vector, row int) {
 		if values.Layout == vector.Views {
-			clear(padded[copy(padded[:], values.Bytes(row)):])
-			_, _ = binary.Decode(padded[:], binary.LittleEndian, other[:]) // The sizes agree.
+			size := copy(padded[:], values.Bytes(row))
+			used := (size + 7) / 8
+			clear(padded[size : 8*used])
+			for i := range used {
+				other[i] = int64(binary.LittleEndian.Uint64(padded[8*i:]))
+			}
+			if !all && len(*b) > 0 { // The zeros that follow would change nothing.
+				z.merge(b, other[:used])
+				return
+			}
+			clear(other[used:])
 			z.merge(b, other[:])
 			return
 		}

@@ -160,6 +160,14 @@ func within(at int64, list vector.Span) int32 {
 // findElement returns the place of the second argument among the first one's elements or keys, or -1.
 func findElement(c *cell, elements *vector.Vector) int32 {
 	span := c.span(0)
+	if wanted := c.args[1]; elements.Valid == nil && elements.Layout == wanted.Layout && !wanted.IsNull(c.row) {
+		switch elements.Layout {
+		case vector.Int32s:
+			return int32(slices.Index(elements.Values[int32]()[span.Start:][:span.Len], wanted.Values[int32]()[c.row]))
+		case vector.Int64s:
+			return int32(slices.Index(elements.Values[int64]()[span.Start:][:span.Len], wanted.Values[int64]()[c.row]))
+		}
+	}
 	for at := range span.Len {
 		if vector.Compare(elements, int(span.Start+at), c.args[1], c.row) == 0 {
 			return at

@@ -92,6 +92,12 @@ func castKernel(c *Call) (Kernel, error) {
 	case from.IsDatetime() && to.Kind == types.KindDate:
 		zone := c.clock(from).zone
 		return mapValues(func(instant int64) int32 { return int32(datetime.FloorDiv(zone.Wall(instant), datetime.Day)) }), nil
+	case from.IsDatetime() && to.IsDatetime() && from.Kind != types.KindDate:
+		source, target := c.clock(from).zone, c.clock(to).zone
+		if source == target {
+			return copyFirst, nil
+		}
+		return mapValues(func(value int64) int64 { return target.Instant(source.Wall(value)) }), nil
 	case from.IsDatetime() && to.IsDatetime():
 		source, target := c.clock(from), c.clock(to)
 		return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {

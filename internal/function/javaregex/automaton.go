@@ -45,11 +45,16 @@ type state struct {
 
 var codeUnit = regexp.MustCompile(`\\u(....)`)
 
+// parsePlain reads a translated pattern with the standard library, which takes nothing that needs backtracking.
+func parsePlain(translated string) (*syntax.Regexp, error) {
+	return syntax.Parse(codeUnit.ReplaceAllString(translated, `\x{$1}`), syntax.Perl)
+}
+
 // newAutomaton returns nil for a translated pattern that looks around, refers back or is possessive.
 func newAutomaton(translated string) *automaton {
 	spelled := func(pattern string) string { return (&translator{rest: []rune(pattern)}).alternatives() }
 	plain := strings.NewReplacer(spelled("$"), `\z`, spelled(`\b`), `\b`, spelled(`\B`), `\B`).Replace(translated)
-	tree, err := syntax.Parse(codeUnit.ReplaceAllString(plain, `\x{$1}`), syntax.Perl)
+	tree, err := parsePlain(plain)
 	if err != nil {
 		return nil
 	}

@@ -2,21 +2,31 @@ package javaregex
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
 
-func checkAutomaton(t *testing.T, r *Regexp, text string) {
-	want := false
-	if r.Each([]byte(text), func(Match) bool { want = true; return false }) != nil {
+func checkShortcuts(t *testing.T, r *Regexp, text string) {
+	places := func(r *Regexp) (all []int, err error) {
+		err = r.Each([]byte(text), func(m Match) bool { all = append(all, m.Start, m.End); return true })
+		return all, err
+	}
+	backtracking := *r
+	backtracking.run = nil
+	want, err := places(&backtracking)
+	if err != nil {
 		return
 	}
-	if got, err := r.Matches([]byte(text)); err == nil && got != want {
+	if got, err := places(r); err == nil && !slices.Equal(got, want) {
+		t.Fatalf("%q in %q is at %v, but by backtracking at %v", r.source, text, got, want)
+	}
+	if got, err := r.Matches([]byte(text)); err == nil && got != (want != nil) {
 		t.Fatalf("%q in %q gives %v, but backtracking %v", r.source, text, got, want)
 	}
 }
 
-func TestAutomatonAgreesWithBacktracking(t *testing.T) {
+func TestShortcutsAgreeWithBacktracking(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	draw := func(pieces []string, most int) (text string) {
 		for range random.IntN(most + 1) {
@@ -33,7 +43,7 @@ func TestAutomatonAgreesWithBacktracking(t *testing.T) {
 			continue
 		}
 		for range 30 {
-			checkAutomaton(t, r, draw(letters, 6))
+			checkShortcuts(t, r, draw(letters, 6))
 		}
 		if r.automaton != nil {
 			automata++

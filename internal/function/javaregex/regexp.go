@@ -25,7 +25,8 @@ var searchLimit = 5 * time.Second
 type Regexp struct {
 	source  string
 	engine  *regexp2.Regexp
-	literal []byte // what a pattern without operators matches
+	literal []byte    // what a pattern without operators matches
+	run     *classRun // may be nil
 	groups  int
 	names   map[string]int
 
@@ -52,6 +53,9 @@ func Compile(pattern string) (*Regexp, error) {
 	if t.err == nil {
 		if r.engine, t.err = regexp2.Compile(translated); t.err == nil {
 			r.engine.MatchTimeout, r.translated = searchLimit, translated
+			if t.atoms <= 2 && t.groups == 0 {
+				r.run = newClassRun(translated)
+			}
 			return r, nil
 		}
 	}
@@ -123,6 +127,10 @@ func (r *Regexp) Each(text []byte, yield func(Match) bool) error {
 				return nil
 			}
 		}
+	}
+	if r.run != nil {
+		r.run.each(text, yield)
+		return nil
 	}
 	r.decode(text)
 	err := r.engine.FindRunesMatches(r.runes, 0, func(view regexp2.MatchView) bool {

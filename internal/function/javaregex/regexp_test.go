@@ -31,7 +31,7 @@ func FuzzMatchesAreInOrder(f *testing.F) {
 		if err != nil {
 			return
 		}
-		checkAutomaton(t, r, text)
+		checkShortcuts(t, r, text)
 		end := 0
 		_ = r.Each([]byte(text), func(m Match) bool { // It may time out.
 			if m.Start < end || m.End < m.Start || m.End > len(text) || string(m.Group(0)) != text[m.Start:m.End] {

@@ -1,0 +1,124 @@
+package exec
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/vector"
+	"github.com/gosql/gosql/rdd"
+)
+
+// mostSetsApart bounds the grouping sets that each get a table, with its scratch space, in every task.
+const mostSetsApart = 16
+
+// AggregateSets is Aggregate for several lists of keys at once, each key one of the given columns or a literal.
+// It aggregates by those columns first, and repeats just the resulting states for each list.
+func (q *Query) AggregateSets(input Rows, columns []*expr.Column, sets [][]expr.Expr, calls []*expr.Aggregation, output []*expr.Column, size Estimate) Rows {
+	finest := q.combine(input, newPartial(input, expr.List(columns), calls), Estimate{size.Rows / float64(len(sets)), size.Groups / float64(len(sets))})
+	finest.givesState = true
+	var state []*expr.Column
+	for _, t := range finest.aggregation.newGroups(q.context.Budget()).stateTypes[len(columns):] {
+		state = append(state, expr.NewColumn("state", t))
+	}
+	states, expanded := q.rows(finest, slices.Concat(columns, state)), slices.Concat(output[:len(sets[0])], state)
+	merging := &partialAggregate{input: expanded, values: expr.List(expanded), merges: true}
+	merging.keys, merging.calls = expr.Types(sets[0]), finest.aggregation.calls
+	if len(sets) <= mostSetsApart {
+		return q.rows(q.combineFrom(states, &setsApart{merging: merging, input: states.Columns, columns: len(columns), sets: sets}, merging, size), output)
+	}
+	lists := make([][]expr.Expr, len(sets))
+	for i, keys := range sets {
+		lists[i] = slices.Concat(keys, expr.List(state))
+	}
+	return q.rows(q.combine(q.Project(states, expanded, lists...), merging, size), output)
+}
+
+// setsApart merges states in a table for each set, without its literals. A coarse set's
+// table then stays in the CPU's cache, and a fine one is bypassed by itself.
+type setsApart struct {
+	merging *partialAggregate
+	input   []*expr.Column // the columns of the keys, and then the state
+	columns int
+	sets    [][]expr.Expr
+}
+
+func (s *setsApart) open(task *rdd.Task, out *spool) (filling, error) {
+	all := &setTables{out: s.merging.newScatterer(task.Budget(), out)}
+	for _, keys := range s.sets {
+		padder, own := &setPadder{keys: keys, constants: make([]vector.Vector, len(keys)), to: all.out}, *s.merging
+		own.values = nil
+		for i, key := range keys {
+			// A table without keys would make a group even of no rows.
+			if _, isLiteral := key.(*expr.Literal); !isLiteral || i == len(keys)-1 && own.values == nil {
+				padder.live, own.values = append(padder.live, i), append(own.values, key)
+			}
+		}
+		isFinest := len(expr.ColumnsOf(own.values...)) == s.columns
+		own.keys, own.input, own.taskRows = expr.Types(own.values), s.input, 0
+		own.values = append(own.values, expr.List(s.input[s.columns:])...)
+		table, err := own.start(task.Budget(), padder)
+		if all.tables = append(all.tables, table); err != nil {
+			all.release()
+			return nil, err
+		} else if isFinest {
+			table.bypass = math.MaxInt
+		}
+	}
+	return all, nil
+}
+
+type setTables struct {
+	tables []*partialGroups
+	out    *scatterer
+}
+
+func (s *setTables) write(partition int, batch *vector.Batch) error {
+	for _, table := range s.tables {
+		if err := table.write(partition, batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *setTables) flush() error {
+	for _, table := range s.tables {
+		if err := table.flush(); err != nil {
+			return err
+		}
+	}
+	return s.out.flush()
+}
+
+func (s *setTables) release() {
+	for _, table := range s.tables {
+		table.release()
+	}
+	s.out.release()
+}
+
+// setPadder puts a set's literals back among its keys. The scatterer is not its own.
+type setPadder struct {
+	keys      []expr.Expr
+	live      []int // the keys that it is given
+	constants []vector.Vector
+	padded    vector.Batch
+	to        *scatterer
+}
+
+func (p *setPadder) write(partition int, state *vector.Batch) error {
+	p.padded.Len, p.padded.Columns = state.Len, p.padded.Columns[:0]
+	for i, key := range p.keys {
+		if at := slices.Index(p.live, i); at >= 0 {
+			p.padded.Columns = append(p.padded.Columns, state.Columns[at])
+		} else {
+			p.padded.Columns = append(p.padded.Columns, p.constants[i].SetConstant(key.(*expr.Literal).Value, state.Len))
+		}
+	}
+	p.padded.Columns = append(p.padded.Columns, state.Columns[len(p.live):]...)
+	return p.to.write(partition, &p.padded)
+}
+
+func (*setPadder) flush() error { return nil }
+func (*setPadder) release()     {}
