@@ -196,6 +196,9 @@ func (p *percentile) selectIn(out *vector.Vector, row int, pool []*vector.Vector
 		}
 		p.items = append(p.items, weighted{p.key(pool[0], member), member})
 	}
+	if len(pool) == 1 {
+		weight = nil
+	}
 	p.set(out, row, total, func(n int64) float64 { return measureAt(pool[0], int(selectNth(p.items, n, weight))) })
 	return nil
 }
@@ -224,21 +227,36 @@ func (p *percentile) set(out *vector.Vector, row int, total int64, valueAfter fu
 }
 
 // selectNth returns the member that has n counts before it in the order of the keys. It takes linear time.
+// Without a weight, each item counts once.
 func selectNth(items []weighted, n int64, weight func(int32) int64) int32 {
 	for {
-		pivot := items[rand.IntN(len(items))] //nolint:gosec // Only the time taken depends on it.
+		pivot := choosePivot(items, n, weight == nil)
 		lower, counted := moveBelow(items, pivot.key, weight)
 		if n < counted {
 			items = items[:lower]
 			continue
 		}
-		items, n = items[lower:], n-counted
-		equal, counted := moveBelow(items, pivot.key+1, weight)
-		if n < counted || pivot.key == math.MaxUint64 {
-			return pivot.member
+		if lower == 0 { // The pivot is the least, so its equals go instead.
+			if lower, counted = moveBelow(items, pivot.key+1, weight); n < counted || pivot.key == math.MaxUint64 {
+				return pivot.member
+			}
 		}
-		items, n = items[equal:], n-counted
+		items, n = items[lower:], n-counted
 	}
+}
+
+// choosePivot returns a random item or, with aim, one that a sample puts near place n.
+func choosePivot(items []weighted, n int64, aim bool) weighted {
+	var sample [16]weighted
+	if !aim || len(items) < 16*len(sample) {
+		return items[rand.IntN(len(items))]
+	}
+	for i := range sample {
+		sample[i] = items[rand.IntN(len(items))]
+	}
+	slices.SortFunc(sample[:], func(a, b weighted) int { return cmp.Compare(a.key, b.key) })
+	// A step toward the middle makes it likely that the smaller part holds place n.
+	return sample[1+n*int64(len(sample)-2)/int64(len(items))]
 }
 
 // moveBelow moves the items with keys below a bound to the front, and returns their number and weight.
@@ -246,6 +264,9 @@ func moveBelow(items []weighted, bound uint64, weight func(int32) int64) (moved 
 	for i, item := range items {
 		items[i], items[moved] = items[moved], item
 		moved += vector.Bit(item.key < bound)
+	}
+	if weight == nil {
+		return moved, int64(moved)
 	}
 	for _, item := range items[:moved] {
 		total += weight(item.member)

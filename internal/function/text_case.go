@@ -24,16 +24,30 @@ type changedLetter struct {
 	text   []byte
 }
 
+const highBits = 0x8080808080808080
+
+// flip changes the case of 8 bytes at once. Those beyond ASCII come out wrong.
+func (c *caseChanger) flip(word uint64) uint64 {
+	const ones = 0x0101010101010101
+	low := word &^ highBits
+	letters := (low + ones*uint64(0x80-c.first)) &^ (low + ones*uint64(0x80-c.first-26)) & highBits
+	return word ^ letters>>2
+}
+
 func (c *caseChanger) append(dst, text []byte) []byte {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
 	start := len(dst)
 	for rest := text; len(rest) > 0; {
 		if len(rest) >= 8 {
 			word := binary.LittleEndian.Uint64(rest)
-			low, ascii := word&^highBits, bits.TrailingZeros64(word&highBits)/8
-			letters := (low + ones*uint64(0x80-c.first)) &^ (low + ones*uint64(0x80-c.first-26)) & highBits
-			if dst, rest = binary.LittleEndian.AppendUint64(dst, word^letters>>2)[:len(dst)+ascii], rest[ascii:]; ascii == 8 {
+			if word&highBits == 0 {
+				dst, rest = binary.LittleEndian.AppendUint64(dst, c.flip(word)), rest[8:]
 				continue
+			}
+			ascii := bits.TrailingZeros64(word&highBits) / 8
+			dst, rest = binary.LittleEndian.AppendUint64(dst, c.flip(word))[:len(dst)+ascii], rest[ascii:]
+		} else if len(text) >= 8 { // The last word overlaps what is done.
+			if word := binary.LittleEndian.Uint64(text[len(text)-8:]); word&highBits == 0 {
+				return binary.LittleEndian.AppendUint64(dst[:len(dst)+len(rest)-8], c.flip(word))
 			}
 		}
 		letter, size := utf8.DecodeRune(rest)
