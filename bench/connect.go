@@ -85,7 +85,14 @@ func startConnectServer(ctx context.Context, command func(address string) *exec.
 		return nil, err
 	}
 	s := &connectServer{p, "sc://" + address}
-	for start := time.Now(); time.Since(start) < 2*time.Minute && ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
+	go func() {
+		for p.output.Scan() {
+		}
+		cancel() // It has exited.
+	}()
+	for ; ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
 		if connection, err := net.Dial("tcp", address); err == nil {
 			return s, connection.Close()
 		}

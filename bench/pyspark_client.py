@@ -9,8 +9,8 @@ import time
 from collections.abc import Iterator
 from decimal import Decimal
 
-from pyspark.sql import SparkSession
 from pyspark.sql.connect.client import DefaultChannelBuilder
+from pyspark.sql.connect.session import SparkSession
 
 END_OF_ROWS = "end of rows"
 QUERIES_A_SESSION = 20

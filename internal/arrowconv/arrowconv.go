@@ -1,9 +1,10 @@
 // Package arrowconv copies values between vectors and Arrow arrays, with the types that Spark gives its clients.
 //
-// The records that it makes lie in Go's heap and share nothing with the vectors, so they need no Release.
+// The records that it makes lie in Go's heap, so they need no Release.
 package arrowconv
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"unsafe"
@@ -21,9 +22,18 @@ import (
 
 // Record copies a batch whose columns are those of a schema that Schema returned.
 func Record(schema *arrow.Schema, batch *vector.Batch) (arrow.Record, error) {
+	return record(schema, batch, bytes.Clone)
+}
+
+// Lend is Record for a reader that is done before the batch changes. It spares the copies of numbers.
+func Lend(schema *arrow.Schema, batch *vector.Batch) (arrow.Record, error) {
+	return record(schema, batch, func(data []byte) []byte { return data })
+}
+
+func record(schema *arrow.Schema, batch *vector.Batch, take func([]byte) []byte) (arrow.Record, error) {
 	columns := make([]arrow.Array, len(batch.Columns))
 	for i, column := range batch.Columns {
-		data, err := convert(column.Flat(new(vector.Vector)), schema.Field(i).Type)
+		data, err := convert(column.Flat(new(vector.Vector)), schema.Field(i).Type, take)
 		if err != nil {
 			return nil, err
 		}
@@ -32,7 +42,7 @@ func Record(schema *arrow.Schema, batch *vector.Batch) (arrow.Record, error) {
 	return array.NewRecord(schema, columns, int64(batch.Len)), nil
 }
 
-func convert(v *vector.Vector, to arrow.DataType) (arrow.ArrayData, error) {
+func convert(v *vector.Vector, to arrow.DataType, take func([]byte) []byte) (arrow.ArrayData, error) {
 	valid, nulls := validity(v)
 	buffers := []*memory.Buffer{valid}
 	var children []*vector.Vector
@@ -61,12 +71,12 @@ func convert(v *vector.Vector, to arrow.DataType) (arrow.ArrayData, error) {
 	case v.Layout == vector.Structs:
 		children = v.Children
 	default:
-		buffers = append(buffers, buffer(slices.Clone(v.Data)))
+		buffers = append(buffers, buffer(take(v.Data)))
 	}
 	converted := make([]arrow.ArrayData, len(children))
 	for i, child := range children {
 		var err error
-		if converted[i], err = convert(child, to.(arrow.NestedType).Fields()[i].Type); err != nil {
+		if converted[i], err = convert(child, to.(arrow.NestedType).Fields()[i].Type, take); err != nil {
 			return nil, err
 		}
 	}

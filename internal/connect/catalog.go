@@ -67,8 +67,7 @@ func (t *translator) catalog(r *pb.Relation, c *pb.Catalog) spec.Relation {
 		return t.exists(t.function, t.nameIn(kind.FunctionExists.DbName, kind.FunctionExists.FunctionName))
 
 	case *pb.Catalog_IsCached:
-		cached, err := t.engine.IsCached(t.ctx, t.name(kind.IsCached.TableName))
-		return t.built(oneValue("value", flag(cached)), err)
+		return oneValue("value", flag(t.isCached(t.name(kind.IsCached.TableName))))
 	case *pb.Catalog_CacheTable:
 		return t.execute(&spec.Cache{Name: t.name(kind.CacheTable.TableName), Lazy: true})
 	case *pb.Catalog_UncacheTable:

@@ -35,7 +35,7 @@ func (x *execution) command(c *pb.Command) error {
 }
 
 func (t *translator) createView(c *pb.CreateDataFrameViewCommand) {
-	name, relation := t.name(c.Name), t.relation(c.Input)
+	name, relation := t.name(c.Name), t.viewOf(c.Input)
 	if len(name) > 1 {
 		t.fail(sqlerr.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "A temporary view has a name of one part, but got %s.", name))
 	} else if c.IsGlobal {

@@ -2,11 +2,13 @@ package connect
 
 import (
 	"cmp"
+	"context"
 	"uuid"
 
 	"github.com/gosql/gosql/internal/connect/pb"
 	"github.com/gosql/gosql/internal/engine"
 	"github.com/gosql/gosql/planner"
+	"github.com/gosql/gosql/planner/analyzer"
 	"github.com/gosql/gosql/planner/spec"
 )
 
@@ -21,13 +23,41 @@ var defaultLevel = &pb.StorageLevel{UseDisk: true, UseMemory: true, Deserialized
 
 // persistedAs returns nil unless a relation is persisted.
 func (s *session) persistedAs(r *pb.Relation) *persisted {
+	return s.findPersisted(tagOf(r), func() fingerprint { return fingerprintOf(r) })
+}
+
+func (s *session) findPersisted(tag spec.Tag, whole func() fingerprint) *persisted {
 	s.lock.Lock()
-	found := s.persisted[tagOf(r)]
+	found := s.persisted[tag]
 	s.lock.Unlock()
-	if found == nil || found.IsDropped() || found.fingerprint != fingerprintOf(r) {
+	if found == nil || found.IsDropped() || found.fingerprint != whole() {
 		return nil
 	}
 	return found
+}
+
+// viewOf is relation for a view, which is to read the DataFrame's rows too if that is cached later.
+func (t *translator) viewOf(r *pb.Relation) spec.Relation {
+	relation, s, tag, whole := t.relation(r), t.session, tagOf(r), fingerprintOf(r)
+	if t.readsNames { // They may mean something else by then, even this view.
+		return relation
+	}
+	return analyzer.Derive(spec.Node{}, func(context.Context, []analyzer.Input) (spec.Relation, error) {
+		if kept := s.findPersisted(tag, func() fingerprint { return whole }); kept != nil {
+			return kept.Relation(), nil
+		}
+		return relation, nil
+	})
+}
+
+// isCached reports whether CACHE TABLE holds for a table or view, or it is the view of a cached DataFrame.
+func (t *translator) isCached(name spec.Name) bool {
+	cached, err := t.engine.IsCached(t.ctx, name)
+	if t.fail(err); cached || !t.engine.IsTemporary(name) {
+		return cached
+	}
+	query, err := t.engine.Analyze(t.ctx, &spec.Table{Name: name})
+	return err == nil && query.IsCached()
 }
 
 // replacePersisted gives a relation's tag to another cache, or to none.
@@ -80,11 +110,8 @@ func (t *translator) storageLevel(r *pb.Relation) *pb.StorageLevel {
 	if kept := t.session.persistedAs(r); kept != nil {
 		return kept.level
 	}
-	if name := t.tableOf(r); name != nil {
-		cached, err := t.engine.IsCached(t.ctx, name)
-		if t.fail(err); cached {
-			return defaultLevel
-		}
+	if name := t.tableOf(r); name != nil && t.isCached(name) {
+		return defaultLevel
 	}
 	return &pb.StorageLevel{Replication: 1}
 }

@@ -22,8 +22,10 @@ func (t *translator) relation(r *pb.Relation) spec.Relation {
 		return &spec.OneRow{}
 	}
 	if kept := t.session.persistedAs(r); kept != nil {
+		t.readsNames = true
 		return kept.Relation()
 	}
+	t.readsNames = t.readsNames || r.GetSql() != nil || r.GetWithRelations() != nil || r.GetCatalog() != nil || r.GetRead().GetNamedTable() != nil
 	relation := t.untagged(r)
 	if tag := tagOf(r); tag != 0 {
 		return &spec.Tagged{Input: relation, Tag: tag}
@@ -66,7 +68,7 @@ func (t *translator) untagged(r *pb.Relation) spec.Relation {
 		}
 		return input.Select(each(kind.Project.Expressions, t.expr)...)
 	case *pb.Relation_WithColumns:
-		return t.of(kind.WithColumns.Input).WithColumns(each(kind.WithColumns.Aliases, t.alias)...)
+		return t.withColumns(kind.WithColumns)
 	case *pb.Relation_WithColumnsRenamed:
 		return t.rename(kind.WithColumnsRenamed)
 	case *pb.Relation_Drop:
@@ -132,6 +134,17 @@ func (t *translator) untagged(r *pb.Relation) spec.Relation {
 		return t.show(kind.HtmlString, "html_string", (*frame.Excerpt).HTML)
 	}
 	return t.statistic(r)
+}
+
+func (t *translator) withColumns(w *pb.WithColumns) spec.Relation {
+	added, names := each(w.Aliases, t.alias), map[string]bool{}
+	for _, column := range added {
+		if names[strings.ToLower(column.Name)] {
+			t.fail(sqlerr.New("COLUMN_ALREADY_EXISTS", "The column %s is given twice.", spec.Name{column.Name}))
+		}
+		names[strings.ToLower(column.Name)] = true
+	}
+	return t.of(w.Input).WithColumns(added...)
 }
 
 func (t *translator) rename(r *pb.WithColumnsRenamed) spec.Relation {

@@ -65,6 +65,11 @@ func TestColumnsKnowTheirDataFrames(t *testing.T) {
 	first := tagged(4, "deduplicate { input { limit { input { %s } limit: 1 } } column_names: 'kind' }", pets)
 	c.want(project(on(pets, first, call("==", columnOf(0, "id"), call("+", columnOf(4, "id"), expression("1")))), columnOf(4, "kilos")), "4.5")
 
+	kinds := tagged(4, "aggregate { input { %s } grouping_expressions { %s } }", pets, columnOf(0, "kind"))
+	withKinds := on(pets, kinds, call("<=>", columnOf(0, "kind"), columnOf(4, "kind")))
+	c.want(project(withKinds, columnOf(0, "kind")), "AMBIGUOUS_COLUMN_REFERENCE")
+	c.want(sorted(project(withKinds, "unresolved_star { plan_id: 0 }"), "id"), "1 cat 4.5; 2 cat NaN; 3 NULL NULL")
+
 	// A filter reaches a column that has been replaced, however many steps come before.
 	for _, steps := range []int{0, 40} {
 		long := pets
@@ -102,6 +107,9 @@ func TestRelations(t *testing.T) {
 		fmt.Sprintf("set_op { left_input { %s } right_input { %s } set_op_type: SET_OP_TYPE_UNION is_all: true by_name: true allow_missing_columns: true }",
 			nested, sqlPlan("SELECT named_struct('z', 'new', 'a', 7) AS s")): "{1, {2}, NULL}; NULL; {7, NULL, new}",
 		"project { expressions { literal { decimal { value: '-1.50' precision: 10 } } } expressions { literal { date: -1 } } }": "-1.50 1969-12-31",
+		fmt.Sprintf("drop_na { input { %s } cols: 's.in.b' }", nested):                                                          "{1, {2}}",
+		sorted(over("aggregate", fmt.Sprintf("group_type: GROUP_TYPE_PIVOT grouping_expressions { %s } pivot { col { %s } } aggregate_expressions { %s }",
+			expression("id"), expression("kind"), expression("1"))), "id"): "1 NULL 1; 2 NULL 1; 3 1 NULL",
 		// The values are Spark 4.1's.
 		sqlPlan("SELECT uuid(3)"): "46531ce3-3cad-4022-abcd-83550a3bfb79",
 	} {
@@ -129,16 +137,24 @@ func TestCachedRowsLastUntilTheirFilesChange(t *testing.T) {
 	}
 	write("read")
 	drawn := withColumn(7, fmt.Sprintf("read { data_source { paths: %q } }", filepath.Join(dir, "read")), "u", "uuid()")
+	c.command("create_dataframe_view { input { %s } name: 'drawn' }", drawn)
 	c.analyze("persist { relation { %s } }", drawn)
+	c.want("catalog { is_cached { table_name: 'drawn' } }", "true")
 	first := c.run("root { " + drawn + " }")
 	write("other")
 	c.want(drawn, first)
+	c.want(sqlPlan("TABLE drawn"), first)
 	write("read")
 	c.want(project(drawn, expression("count(*)")), "2")
 	c.analyze("unpersist { relation { %s } }", drawn)
 	if a, b := c.run("root { "+drawn+" }"), c.run("root { "+drawn+" }"); a == b {
 		t.Errorf("the rows are still kept: %s", a)
 	}
+
+	again := tagged(8, "%s", sqlPlan("SELECT id FROM drawn"))
+	c.command("create_dataframe_view { input { %s } name: 'drawn' replace: true }", again)
+	c.analyze("persist { relation { %s } }", again)
+	c.want(again, "1; 1")
 
 	c.analyze("persist { relation { %s } }", owned)
 	c.want(project(owned, call("count", columnOf(1, "id"))), "1")

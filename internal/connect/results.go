@@ -94,7 +94,7 @@ func (b *batcher) send(batch *vector.Batch) error {
 
 // encodeArrow returns a whole Arrow stream of one batch.
 func encodeArrow(schema *arrow.Schema, batch *vector.Batch) ([]byte, error) {
-	record, err := arrowconv.Record(schema, batch)
+	record, err := arrowconv.Lend(schema, batch)
 	if err != nil {
 		return nil, err
 	}

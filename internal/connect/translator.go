@@ -19,6 +19,7 @@ type translator struct {
 	err       error
 	relations int // how many have been translated
 
+	readsNames   bool                   // the plan may read a table or view
 	references   map[int64]*pb.Relation // what subqueries name, by plan ID
 	observations []observation
 }

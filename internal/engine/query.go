@@ -77,6 +77,15 @@ func (q *Query) IsLocal() bool {
 	return local
 }
 
+// IsCached reports whether the query does no more than read the rows of a cache.
+func (q *Query) IsCached() bool {
+	_, ok := q.analyzed.(*plan.Computed)
+	if project, narrows := q.analyzed.(*plan.Project); narrows && slices.Equal(plan.Values(project.Items), expr.List(project.Output())) {
+		_, ok = project.Input.(*plan.Computed)
+	}
+	return ok
+}
+
 // Files returns the addresses of the files that the query may read, in order.
 func (q *Query) Files() (all []string) {
 	plan.Any(q.analyzed, func(n plan.Node) bool {

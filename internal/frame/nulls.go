@@ -1,6 +1,9 @@
 package frame
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/planner/analyzer"
 	"github.com/gosql/gosql/planner/spec"
@@ -20,11 +23,15 @@ const AllPresent = -1
 // DropNulls keeps the rows in which at least so many of some columns, or of all if none is named, are neither NULL nor NaN.
 func (f Of) DropNulls(fewest int, names []string) spec.Relation {
 	return f.derive(func(input analyzer.Input) (spec.Relation, error) {
-		chosen, err := choose(input.Columns, names, unresolved)
+		columns := slices.Clip(input.Columns)
+		for _, name := range names {
+			columns = append(columns, f.fieldNamed(input.Columns, name)...)
+		}
+		chosen, err := choose(columns, names, unresolved)
 		present, counts := []spec.Expr{spec.NewBool(f.At, true)}, []spec.Expr{f.integer(0)}
 		for i := range chosen {
 			if chosen[i] {
-				given := f.call("isnotnull", f.orNull(input.Columns[i]))
+				given := f.call("isnotnull", f.orNull(columns[i]))
 				present, counts = append(present, given), append(counts, f.cast(given, types.Int))
 			}
 		}
@@ -33,6 +40,24 @@ func (f Of) DropNulls(fewest int, names []string) spec.Relation {
 		}
 		return f.then(input.Relation).filter(f.call(">=", spec.Balanced("+", counts), f.integer(fewest))), err
 	})
+}
+
+// fieldNamed returns the field that a name such as "place.city" means, as a column of that name, or none.
+func (f Of) fieldNamed(columns []inputColumn, name string) []inputColumn {
+	path := strings.Split(name, ".")
+	top := indexOf(fieldsOf(columns), path[0])
+	if top < 0 || len(path) == 1 {
+		return nil
+	}
+	field := inputColumn{Name: name, Type: columns[top].Type, Expr: columns[top].Expr}
+	for _, part := range path[1:] {
+		i := indexOf(field.Type.Fields, part)
+		if i < 0 || !field.Type.IsStruct() {
+			return nil
+		}
+		field.Type, field.Expr = field.Type.Fields[i].Type, &spec.Extract{At: f.At, Expr: field.Expr, Key: f.text(part)}
+	}
+	return []inputColumn{field}
 }
 
 // patch changes the named columns, or all if none is named, for which change gives a value.

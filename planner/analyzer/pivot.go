@@ -39,7 +39,7 @@ func (f frame) pivot(pivot *spec.Pivot) (*relation, error) {
 	// For results of these types Spark gives NULL, even for count, where no row has the value.
 	nullIfAbsent := true
 	for i, aggregate := range aggregates {
-		if r.group.inputs.Touches(aggregate) || !r.group.results.Touches(aggregate) {
+		if r.group.inputs.Touches(aggregate) || !r.group.results.Touches(aggregate) && pivot.LastKeys == nil { // A DataFrame takes a constant.
 			return nil, sqlerr.New("AGGREGATE_EXPRESSION_REQUIRED_FOR_PIVOT", "PIVOT needs aggregate functions, but got %q.", f.text(pivot.Aggregates[i]))
 		}
 		nullIfAbsent = nullIfAbsent && (aggregate.Type().IsNumeric() || aggregate.Type().Kind == types.KindBoolean)

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gosql/gosql/internal/sqlerr"
@@ -45,32 +46,39 @@ func (s *scope) holding(beneath attribute) (attribute, bool) {
 }
 
 // findTagged finds in s the column that a tagged relation has under c's name.
-// If that relation is used several times, a use that is the operator's own input comes first.
 func (f frame) findTagged(s *scope, c *spec.Column) (*match, error) {
-	var direct, deeper []*match
-	for _, use := range f.usesOf(c.Of) {
+	return f.fromOneUse(c.Of, c.Name, func(use *scope) (*match, error) {
 		then, err := use.find(c.Name)
-		if err != nil {
+		if then == nil {
 			return nil, err
-		} else if then == nil {
-			continue
+		} else if now, ok := s.holding(then.attribute); ok {
+			return &match{now, then.fields}, nil
 		}
-		if now, ok := s.holding(then.attribute); ok && use.depth == f.tagDepth {
-			direct = append(direct, &match{now, then.fields})
-		} else if ok {
-			deeper = append(deeper, &match{now, then.fields})
-		}
-	}
-	switch {
-	case len(direct) == 1:
-		return direct[0], nil
-	case len(direct) == 0 && len(deeper) == 1:
-		return deeper[0], nil
-	case len(direct)+len(deeper) == 0:
 		return nil, nil
+	})
+}
+
+// fromOneUse returns what find gives for the one use of a tag that has it, or nil. A use that is the operator's own input comes first.
+func (f frame) fromOneUse[T any](tag spec.Tag, name spec.Name, find func(use *scope) (*T, error)) (*T, error) {
+	var direct, deeper []*T
+	for _, use := range f.usesOf(tag) {
+		switch found, err := find(use.scope); {
+		case err != nil:
+			return nil, err
+		case found != nil && use.depth == f.tagDepth:
+			direct = append(direct, found)
+		case found != nil:
+			deeper = append(deeper, found)
+		}
 	}
-	return nil, sqlerr.New("AMBIGUOUS_COLUMN_REFERENCE",
-		`The column %s is ambiguous, because its DataFrame is joined more than once. Give each side a name with alias, and write col("side.column").`, c.Name)
+	if direct == nil {
+		direct = deeper
+	}
+	if len(direct) > 1 {
+		return nil, sqlerr.New("AMBIGUOUS_COLUMN_REFERENCE",
+			`The column %s is ambiguous, because its DataFrame is joined more than once. Give each side a name with alias, and write col("side.column").`, name)
+	}
+	return cmp.Or(direct...), nil
 }
 
 // reachTagged is findTagged that also looks beneath select lists: for any column, or only for a key that USING has merged away.
@@ -125,25 +133,22 @@ func errForeignColumn(name spec.Name) error {
 
 // taggedStar returns the columns of a tagged relation, all of which must have been passed on.
 func (r *resolver) taggedStar(star *spec.Star) (columns []*starColumn, _ error) {
-	uses := r.usesOf(star.Of)
-	if len(uses) == 0 {
-		return nil, errForeignColumn(spec.Name{"*"})
-	}
-	for _, then := range uses[0].visible() {
-		now, ok := r.input.holding(then)
-		if len(uses) > 1 {
-			found, err := r.findTagged(r.input.scope, &spec.Column{Name: then.fullName(), Of: star.Of})
-			if err != nil {
-				return nil, err
-			} else if ok = found != nil; ok {
-				now = found.attribute
+	passed, err := r.fromOneUse(star.Of, spec.Name{"*"}, func(use *scope) (*scope, error) {
+		all := use.visible()
+		for i, then := range all {
+			var held bool
+			if all[i], held = r.input.holding(then); !held {
+				return nil, nil
 			}
 		}
-		if !ok {
-			return nil, errUnresolvedColumn(spec.Name{then.name}, r.input.visible())
-		}
-		r.noteRead(r, now)
-		columns = append(columns, &starColumn{star, now.name, now.column, &now})
+		return &scope{attributes: all}, nil
+	})
+	if passed == nil {
+		return nil, cmp.Or(err, errForeignColumn(spec.Name{"*"}))
+	}
+	for _, a := range passed.attributes {
+		r.noteRead(r, a)
+		columns = append(columns, &starColumn{star, a.name, a.column, &a})
 	}
 	return columns, nil
 }

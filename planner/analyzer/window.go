@@ -308,7 +308,9 @@ func (w *nameWriter) over(over *spec.Over) {
 		}
 		frame = &spec.Frame{Bounds: [2]spec.Bound{{Kind: spec.Following, Offset: args[1]}, {Kind: spec.Following, Offset: args[1]}}}
 	default:
-		w.call(call)
+		if w.call(call); call.Name == "nth_value" && call.IgnoreNulls {
+			w.WriteString(" ignore nulls")
+		}
 	}
 	if w.WriteString(" OVER ("); len(over.Window.PartitionBy) > 0 {
 		w.WriteString("PARTITION BY ")

@@ -146,10 +146,22 @@ func (k known) call(c *expr.Call) types.Field {
 		if args[0].Type.IsNested() {
 			result.Type = common(t, args[0].Type.Fields[len(args[0].Type.Fields)-1]).Type
 		}
-	case "array_distinct", "array_except", "array_remove", "reverse", "shuffle", "slice", "sort_array":
+	case "array_distinct", "array_except", "array_remove", "array_sort", "reverse", "shuffle", "slice", "sort_array":
 		result.Type = common(t, args[0]).Type
 	case "array_intersect", "array_union", "concat", "map_concat":
 		result.Type = common(t, args...).Type
+	case "array_compact":
+		return types.Field{Type: holding(t, types.Field{Type: elementOf(args[0].Type).Type, NotNull: true}), NotNull: allGiven}
+	case "array_contains":
+		result.NotNull = allGiven && elementOf(args[0].Type).NotNull
+	case "flatten":
+		inner := elementOf(args[0].Type)
+		return types.Field{Type: common(t, inner).Type, NotNull: allGiven && inner.NotNull}
+	case "map_from_entries":
+		entry := elementOf(args[0].Type)
+		return types.Field{Type: holding(t, entry.Type.Fields...), NotNull: allGiven && entry.NotNull}
+	case "map_from_arrays":
+		result.Type = holding(t, elementOf(args[0].Type), elementOf(args[1].Type))
 	case "array_repeat":
 		result.Type = holding(t, args[0])
 	case "map_entries":

@@ -10,8 +10,8 @@ var (
 		spark_partition_id typeof uuid version xxhash64`)
 
 	nullOnlyForNull = setOf(`!= & < <= = > >= ^ | ~ abs add_months and array_append array_distinct array_except array_insert
-		array_intersect array_join array_position array_prepend array_remove array_repeat array_size array_union arrays_zip ascii atan2 base64
-		bin bit_count bit_get bit_length bitmap_bit_position bitmap_bucket_number bitmap_count btrim chr concat from_csv contains crc32 date_add
+		array_intersect array_join array_position array_prepend array_remove array_repeat array_size array_sort array_union arrays_zip ascii atan2 base64
+		bin bit_count bit_get bit_length bitmap_bit_position bitmap_bucket_number bitmap_count btrim chr concat contains crc32 date_add
 		date_format date_from_unix_date date_sub datediff day dayofweek dayofyear endswith find_in_set hex hour hypot ilike initcap instr
 		last_day left length levenshtein like locate lower lpad ltrim map_concat map_entries map_from_arrays map_keys map_values md5 minute
 		month months_between nanvl negative not octet_length or overlay positive power quarter regexp_extract regexp_extract_all regexp_instr
