@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"os"
 	"strconv"
@@ -39,7 +41,7 @@ func reduceByKey(mebibytes string) error {
 	keys := 10 * spark.Context().Budget().Limit() / keyBytes
 	keyOf := func(n int64) string {
 		key := []byte("/users/0000000000000000/sessions/latest/events?format=json&page=")
-		strconv.AppendUint(key[:len("/users/")], uint64(n)*0x9e3779b97f4a7c15, 16)
+		hex.Encode(key[len("/users/"):], binary.BigEndian.AppendUint64(nil, uint64(n)*0x9e3779b97f4a7c15))
 		return string(key)
 	}
 	right, err := spark.Context().Range(0, 2*keys, 1, 16*cores).
