@@ -36,7 +36,9 @@ func TestALongRunOfWithColumnEqualsItsSteps(t *testing.T) {
 	for _, use := range []func(*dataframe.DataFrame) *dataframe.DataFrame{
 		func(df *dataframe.DataFrame) *dataframe.DataFrame { return df },
 		func(df *dataframe.DataFrame) *dataframe.DataFrame { return df.Select("c38") },
-		func(df *dataframe.DataFrame) *dataframe.DataFrame { return df.Union(df).GroupBy("c37").Count().OrderBy("c37") },
+		func(df *dataframe.DataFrame) *dataframe.DataFrame {
+			return df.Union(df).GroupBy("c37").Count().OrderBy("c37")
+		},
 	} {
 		if got, want := shown(t, use(chained), dataframe.ShowOptions{}), shown(t, use(apart), dataframe.ShowOptions{}); got != want || strings.Count(got, "\n") < 5 {
 			t.Errorf("got\n%s\nwant\n%s", got, want)

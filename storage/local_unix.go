@@ -33,7 +33,7 @@ func syncLocal(path string) error {
 func sizeAndTime(file *os.File) (size, modified int64, _ error) {
 	var info unix.Stat_t
 	err := unix.Fstat(int(file.Fd()), &info)
-	for err == unix.EINTR { //nolint:errorlint // It is a bare number.
+	for err == unix.EINTR {
 		err = unix.Fstat(int(file.Fd()), &info)
 	}
 	return info.Size, info.Mtim.Nano(), os.NewSyscallError("fstat", err)

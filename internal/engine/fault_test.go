@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -212,7 +213,7 @@ func TestAWriteWithAFaultLeavesTheOldRowsOrTheNew(t *testing.T) {
 			}, func(call int, err error) {
 				got := strings.TrimSpace(run(t, e, total+w.source))
 				mayHaveLanded := err == nil || strings.Contains(err.Error(), "committed")
-				if !(got == w.after && mayHaveLanded || got == w.before && err != nil) {
+				if right := got == w.after && mayHaveLanded || got == w.before && err != nil; !right {
 					t.Fatalf("after a fault at call %d (%v), the sum is %s", call, err, got)
 				}
 			})
@@ -237,15 +238,13 @@ func TestAQueryWithAFaultFailsOrIsRight(t *testing.T) {
 	e, budget := newSmallEngine(t, "256k")
 	queries := writeFormats(t, e, faultyRoot+t.TempDir())
 	run(t, e, "CREATE TEMP VIEW v AS "+someRows)
-	for name, query := range map[string]string{
+	maps.Copy(queries, map[string]string{
 		"sort":        "SELECT * FROM v ORDER BY s, n",
 		"aggregation": "SELECT count(*), sum(c) FROM (SELECT count(*) c FROM v GROUP BY s, n)",
 		"median":      "SELECT median(n) FROM v",
 		"join":        "SELECT count(*), max(b.s) FROM v a JOIN v b ON a.n = b.n + 1",
 		"window":      "SELECT max(c) FROM (SELECT count(s) OVER (ORDER BY n) c FROM v)",
-	} {
-		queries[name] = query
-	}
+	})
 	for name, query := range queries {
 		want, err := attempt(t.Context(), e, query)
 		if err != nil {

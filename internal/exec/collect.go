@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -51,33 +52,30 @@ func (q *Query) runWave(input Rows, partitions []int, emit emitter) (outputs []r
 		return outputs, 0, err
 	}
 	ctx, cancel := context.WithCancel(q.ctx)
-	first, ended := &preview{ready: make(chan []*vector.Batch, 1)}, make(chan error)
+	first, ended := &preview{ready: make(chan []*vector.Batch, 1)}, make(chan struct{})
 	var results []rdd.MapOutput[*vector.Batch]
+	var failure error
 	go func() {
-		var err error
-		results, err = input.RDD.Consume(ctx, partitions, shuffler{filler: previewing{store, first}})
-		ended <- err
-		close(ended)
+		defer close(ended)
+		results, failure = input.RDD.Consume(ctx, partitions, shuffler{filler: previewing{store, first}})
 	}()
 	defer func() {
 		cancel()
 		<-ended
-		outputs = results
+		outputs, err = results, cmp.Or(err, failure)
 	}()
 	select {
-	case err = <-ended:
-		return nil, 0, err
+	case <-ended:
 	case blocks := <-first.ready:
 		for _, block := range blocks {
-			if given += int64(block.Len); err == nil {
-				err = emit(block)
+			if err := emit(block); err != nil {
+				return nil, 0, err
 			}
+			given += int64(block.Len)
 		}
+		<-ended
 	}
-	if err == nil {
-		err = <-ended
-	}
-	return nil, given, err
+	return nil, given, nil
 }
 
 func (q *Query) streamWave(input Rows, partitions []int, emit emitter) (bytes int64, err error) {

@@ -63,8 +63,10 @@ const (
 	// MaxRepeats is how many nodes may come of using a view, a CTE or an alias
 	// more than once. Each level of such uses can double a plan.
 	MaxRepeats = 1_000_000
-	// MaxTypeDepth and MaxTypeParts bound the type of a column, which each select list can double.
-	MaxTypeDepth, MaxTypeParts = 1000, 1_000_000
+	// MaxTypeDepth is how deep the type of a column may be.
+	MaxTypeDepth = 1000
+	// MaxTypeParts is how many types it may hold. Each select list can double those.
+	MaxTypeParts = 1_000_000
 )
 
 // Analyze resolves a query. The plan's columns carry the names that users see.
