@@ -20,6 +20,9 @@ func TestAggregatesAgreeInEverySetup(t *testing.T) {
 		"SELECT if(id % 5 > 0, -1, id % 50) AS k, " + calls + " FROM t GROUP BY k ORDER BY k",
 		"SELECT id % 2 AS k, median(id), count(*) FROM t GROUP BY ROLLUP(k) ORDER BY k",
 	}
+	if testing.Short() {
+		queries = queries[2:4]
+	}
 	var want [][]string
 	for _, s := range []setup{
 		{master: "local", memory: "1g", splitRows: 1 << 20, batchRows: 4096},

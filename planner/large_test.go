@@ -186,6 +186,9 @@ func TestALimitOfWideRowsSpills(t *testing.T) {
 }
 
 func TestPartitionsThatAreStillTooLargeAreCutAgain(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes data of some hundred times the budget")
+	}
 	const rows = "(SELECT id, repeat('x', 300) || id AS s FROM range(120000))"
 	r := setup{master: "local[2]", memory: "256k"}.start(t)
 	for query, want := range map[string]string{

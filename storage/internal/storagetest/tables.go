@@ -52,6 +52,16 @@ func TestTables(t *testing.T, root string) {
 	}
 	first.Want("SELECT winner FROM raced", fmt.Sprint(winner))
 
+	// Of several who overwrite one path, the rows of one stay.
+	for range writers {
+		session := folder.NewSession(c)
+		writing.Go(func() {
+			session.Want(fmt.Sprintf("INSERT OVERWRITE DIRECTORY '%s' USING parquet SELECT 1", folder.Path("plain")))
+		})
+	}
+	writing.Wait()
+	first.Want(fmt.Sprintf("SELECT string(count(*)) FROM parquet.`%s`", folder.Path("plain")), "1")
+
 	first.Want("DROP TABLE raced")
 	second.Want("DROP TABLE trips")
 	if _, err := folder.Stat(t.Context(), folder.Path("trips/day=0")); err == nil {
