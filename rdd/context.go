@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gosql/gosql/internal/cluster"
+	_ "github.com/gosql/gosql/internal/cluster/yarn" // for the master yarn
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/scheduler"
 	"github.com/gosql/gosql/internal/settings"

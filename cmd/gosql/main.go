@@ -11,7 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gosql/gosql/internal/cluster"
+	"github.com/gosql/gosql/internal/cluster/kube"
 	"github.com/gosql/gosql/internal/shell"
+	"github.com/gosql/gosql/internal/submit"
 	_ "github.com/gosql/gosql/sql/mysql"
 )
 
@@ -23,6 +25,7 @@ const (
 func main() {
 	cluster.ExecutorArgs = []string{"gosql"} // They need no flags, and those may hold keys.
 	cluster.ServeIfExecutor()
+	kube.ServeIfPod()
 	signal.Ignore(syscall.SIGPIPE) // A write then fails, and the session still stops in good order.
 	root := &cobra.Command{
 		Use:           "gosql",
@@ -33,8 +36,12 @@ func main() {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
-	root.AddCommand(sqlCommand(), serveCommand(), versionCommand())
-	switch err := root.Execute(); {
+	root.AddCommand(sqlCommand(), submitCommand(), serveCommand(), versionCommand())
+	err := root.Execute()
+	if driver, ok := errors.AsType[submit.DriverError](err); ok {
+		os.Exit(driver.Status)
+	}
+	switch {
 	case err == nil:
 	case errors.Is(err, shell.ErrFailed):
 		os.Exit(exitFailed)
@@ -42,6 +49,6 @@ func main() {
 		os.Exit(exitClosedPipe)
 	default:
 		fmt.Fprintln(os.Stderr, "Error:", err)
-		os.Exit(exitFailed)
+		os.Exit(max(cluster.ExitOf(err).Status, exitFailed))
 	}
 }

@@ -49,12 +49,12 @@ func sqlCommand() *cobra.Command {
 	flags.BoolVar(&f.continueOnError, "continue-on-error", false, "go on after a statement fails")
 	flags.StringArrayVar(&f.settings, "conf", nil, "set a setting, as `key=value`")
 	flags.StringArrayVar(&f.variables, "hivevar", nil, "define ${name}, as `name=value`")
-	flags.StringVar(&f.master, "master", "", "run tasks on `URL`: local, local[N] or local[*] (default local[*])")
+	flags.StringVar(&f.master, "master", "", "run tasks on `URL`: local[N], local-cluster[N,cores,MB], yarn or k8s://HOST:PORT (default local[*])")
 	flags.StringVar(&f.dialect, "dialect", "", "the SQL `DIALECT`: spark or mysql (default spark)")
 	flags.BoolVar(&f.timing, "timing", false, "print each statement's wall time on stderr")
 	flags.StringVar(&f.cpuProfile, "cpu-profile", "", "write a CPU profile for go tool pprof to `FILE`")
 	command.MarkFlagsMutuallyExclusive("execute", "file")
-	for flag, choices := range map[string][]string{"format": output.FormatNames, "dialect": {"spark", "mysql"}, "master": {"local", "local[*]"}} {
+	for flag, choices := range map[string][]string{"format": output.FormatNames, "dialect": {"spark", "mysql"}, "master": {"local", "local[*]", "yarn"}} {
 		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // The flags exist.
 	}
 	return command

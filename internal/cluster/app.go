@@ -19,19 +19,13 @@ type App struct {
 	Paths   map[string]string // by the name of each of Files
 }
 
-// NewApp returns the application of a program, which runs with args as its driver and, unless they are nil, with executorArgs as an executor.
-func NewApp(conf map[string]string, program string, args, executorArgs []string) (*App, error) {
-	app := &App{Secret: wire.NewSecret(), Conf: maps.Clone(conf), Args: asBytes(args), Program: program, Paths: map[string]string{}}
-	if app.ExecutorArgs = asBytes(executorArgs); executorArgs == nil {
-		app.ExecutorArgs = app.Args
-	}
+// NewApp returns the application of a program, with the files that its settings name.
+func NewApp(conf map[string]string, program string) (*App, error) {
+	app := &App{Secret: wire.NewSecret(), Conf: maps.Clone(conf), Program: program, Paths: map[string]string{}}
 	for key, value := range conf {
 		if name, ok := strings.CutPrefix(key, "spark.executorEnv."); ok {
 			app.ExecutorEnv = append(app.ExecutorEnv, []byte(name+"="+value))
 		}
-	}
-	if user := os.Getenv("HADOOP_USER_NAME"); user != "" {
-		app.ExecutorEnv = append(app.ExecutorEnv, []byte("HADOOP_USER_NAME="+user))
 	}
 	for entry := range strings.SplitSeq(conf[FilesKey], ",") {
 		if entry = strings.TrimSpace(entry); entry != "" {
@@ -74,4 +68,21 @@ func (t *Ticket) InWorkingFolder() *App {
 		app.Paths[name] = name
 	}
 	return app
+}
+
+// SetArgs gives the driver's command line, and the executors' unless that is the same.
+func (a *App) SetArgs(driver, executor []string) {
+	if a.Args, a.ExecutorArgs = asBytes(driver), asBytes(executor); executor == nil {
+		a.ExecutorArgs = a.Args
+	}
+}
+
+// Name returns spark.app.name.
+func (a *App) Name() string { return a.Conf[NameKey] }
+
+// Contents returns the path of each file that a container needs but the ticket, by its name there.
+func (a *App) Contents() map[string]string {
+	contents := maps.Clone(a.Paths)
+	contents[ProgramFile] = a.Program
+	return contents
 }

@@ -1,11 +1,9 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"maps"
 	"math"
 	"net"
@@ -26,8 +24,8 @@ const (
 	hintWait = 2 * time.Second
 	// reasonWait is how long the tasks of a lost executor wait for its manager to tell why.
 	reasonWait = 5 * time.Second
-	// slowStart is when to say that no executor has come yet.
-	slowStart = 30 * time.Second
+	// SlowStart is when to say that no container has come yet.
+	SlowStart = 30 * time.Second
 )
 
 // Backend is the scheduler.Backend of every cluster.
@@ -89,7 +87,7 @@ func (b *Backend) Master() scheduler.Master {
 func (b *Backend) AppID() string { return b.app.ID }
 
 func (b *Backend) openManager() (err error) {
-	if t := TicketOf(""); t != nil && t.Agent != "" && t.Conf[MasterKey] == b.conf[MasterKey] {
+	if t := ticketOf(driverRole); t != nil && t.Agent != "" && t.Conf[MasterKey] == b.conf[MasterKey] {
 		b.app = &App{Ticket: *t}
 		b.manager, err = DialAgent(b.Network(t.Secret), t.Agent)
 		return err
@@ -98,7 +96,8 @@ func (b *Backend) openManager() (err error) {
 	if err != nil {
 		return err
 	}
-	if b.app, err = NewApp(b.conf, program, os.Args, ExecutorArgs); err == nil {
+	if b.app, err = NewApp(b.conf, program); err == nil {
+		b.app.SetArgs(os.Args, ExecutorArgs)
 		b.manager, err = Open(b.lifetime, b.app, b.Settings)
 		b.conf = b.app.Conf
 	}
@@ -121,7 +120,7 @@ func (b *Backend) Start(s *scheduler.Scheduler) (err error) {
 		b.keepers.Go(b.keepOneGoing)
 	}
 	b.keepers.Go(b.warnIfSlow)
-	if b.Manager != localManager {
+	if b.LeavesMachine() {
 		return nil
 	}
 	b.hinted.fire()
@@ -138,8 +137,8 @@ func (b *Backend) warnIfSlow() {
 	select {
 	case <-b.quorate.done.Done():
 	case <-b.lifetime.Done():
-	case <-time.After(slowStart):
-		slog.Warn("jobs wait for executors; the cluster may lack room for them", "application", b.app.ID, "cores", b.Executor.Cores, "megabytes", b.Executor.Megabytes())
+	case <-time.After(SlowStart):
+		Warn("Jobs are waiting for executors. The cluster may lack room for one of %d cores and %d MB.", b.Executor.Cores, b.Executor.Megabytes())
 	}
 }
 
@@ -203,8 +202,9 @@ func (b *Backend) judge(id string, p *process) error {
 			return fmt.Errorf("%d executors in a row ended before they joined the driver; each runs main up to GetOrCreate. The last: %w", b.failedStarts, p.exit)
 		}
 	}
-	exit := ExitOf(p.exit)
-	slog.Warn("an executor has ended, and is replaced", "executor", id, "reason", exit.Reason, "log", cmp.Or(exit.Where, "above"))
+	brief := *ExitOf(p.exit)
+	brief.Log = ""
+	Warn("Executor %s is replaced, after: %v", id, &brief)
 	return nil
 }
 

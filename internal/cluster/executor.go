@@ -25,7 +25,7 @@ var ExecutorArgs []string
 
 // ServeIfExecutor never returns in a process that was started as an executor.
 func ServeIfExecutor() {
-	t := TicketOf(executorRole)
+	t := ticketOf(executorRole)
 	if t == nil {
 		return
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 	"os"
-	"slices"
+	"path/filepath"
 )
 
 const (
@@ -13,25 +13,43 @@ const (
 )
 
 // local runs executors as children of the driver. What they print goes to its standard error.
-type local struct{ app *App }
+type local struct {
+	app    *App
+	folder string // in which they work and find the user's files, or "" for the driver's own
+}
 
 func openLocal(_ context.Context, app *App, _ *Settings) (Manager, error) {
 	if app.Conf[DriverHostKey] == "" {
 		app.Conf[DriverHostKey] = loopback
 	}
-	return local{app}, nil
+	if len(app.Files) == 0 {
+		return local{app: app}, nil
+	}
+	folder, err := os.MkdirTemp("", "gosql-executors-")
+	l := local{app, folder}
+	for name, path := range app.Paths {
+		if err == nil {
+			err = os.Symlink(path, filepath.Join(folder, name))
+		}
+	}
+	if err != nil {
+		l.Close(err)
+		return nil, err
+	}
+	return l, nil
 }
 
 func (l local) Run(ctx context.Context, r Request) error {
-	cmd, pipe, err := command(ctx, l.app.Program, l.app.ExecutorArgs, &l.app.Ticket)
+	cmd, pipe, err := command(ctx, l.app.Program, executorRole, l.app.ExecutorArgs, &l.app.Ticket)
 	if err != nil {
 		return err
 	}
-	cmd.Env = slices.Concat(cmd.Env, texts(l.app.ExecutorEnv), []string{RoleVariable + "=" + executorRole})
+	cmd.Env = append(cmd.Env, texts(l.app.ExecutorEnv)...)
 	for name, value := range r.Env() {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
 	var log excerpt
+	cmd.Dir = l.folder
 	cmd.Stdout = io.MultiWriter(&log, os.Stderr)
 	cmd.Stderr = cmd.Stdout
 	err = cmd.Start()
@@ -46,4 +64,4 @@ func (l local) Run(ctx context.Context, r Request) error {
 	return exit
 }
 
-func (local) Close(error) {}
+func (l local) Close(error) { _ = os.RemoveAll(l.folder) } // It holds only links.

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/gosql/gosql/internal/hadooprpc"
 	"github.com/gosql/gosql/internal/wire"
 	"github.com/gosql/gosql/storage"
 )
@@ -61,6 +62,13 @@ func ExitOf(outcome error) *Exit {
 	return &Exit{Status: 1, Reason: outcome.Error()}
 }
 
+// State is how an application is whose driver runs in the cluster.
+type State struct {
+	Name    string
+	Ended   bool
+	Failure *Exit // nil unless it has failed or was killed
+}
+
 // Opener starts an application whose driver runs on this machine. It sets the app's ID, and calls ReachedFrom.
 type Opener func(ctx context.Context, app *App, s *Settings) (Manager, error)
 
@@ -75,7 +83,7 @@ func Open(ctx context.Context, app *App, s *Settings) (Manager, error) {
 	if open == nil {
 		return nil, fmt.Errorf("a program gets its executors on %s from gosql submit; start it with that", app.Conf[MasterKey])
 	}
-	if s.Manager != localManager {
+	if s.LeavesMachine() {
 		if err := app.LoadHadoopConf(); err != nil {
 			return nil, err
 		}
@@ -89,6 +97,7 @@ func Open(ctx context.Context, app *App, s *Settings) (Manager, error) {
 // LoadHadoopConf puts this machine's Hadoop configuration in the ticket.
 func (a *App) LoadHadoopConf() (err error) {
 	storage.Configure(a.Conf)
+	a.HadoopUser, _ = hadooprpc.User() // Only what uses Hadoop needs one, and says so.
 	if a.Hadoop, err = storage.HadoopConf(); err == nil && strings.EqualFold(a.Hadoop["hadoop.security.authentication"], "kerberos") {
 		return ErrKerberos
 	}

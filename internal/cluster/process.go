@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"net"
 	"os"
@@ -17,7 +16,7 @@ import (
 )
 
 // command returns a program that gets a ticket through a pipe. Close the pipe once it has started.
-func command(ctx context.Context, program string, args [][]byte, t *Ticket) (_ *exec.Cmd, pipe io.Closer, _ error) {
+func command(ctx context.Context, program, role string, args [][]byte, t *Ticket) (_ *exec.Cmd, pipe io.Closer, _ error) {
 	data, err := t.Encode()
 	if err != nil {
 		return nil, nil, err
@@ -31,7 +30,7 @@ func command(ctx context.Context, program string, args [][]byte, t *Ticket) (_ *
 		_, _ = w.Write(data) // A program that does not read it fails by itself.
 	}()
 	cmd := exec.CommandContext(ctx, program)
-	cmd.Args, cmd.ExtraFiles, cmd.Env = texts(args), []*os.File{r}, append(os.Environ(), TicketVariable+"="+ticketInPipe)
+	cmd.Args, cmd.ExtraFiles, cmd.Env = texts(args), []*os.File{r}, append(os.Environ(), TicketVariable+"="+ticketInPipe, RoleVariable+"="+role)
 	cmd.WaitDelay = time.Second // A child that it leaves behind may hold its output.
 	return cmd, r, nil
 }
@@ -44,8 +43,8 @@ func exitOfProcess(state *os.ProcessState) *Exit {
 	return exit
 }
 
-// LogBytes is how much of a log goes into an error.
-const LogBytes = 4096
+// logBytes is how much of a log goes into an error.
+const logBytes = 4096
 
 // excerpt keeps the end of a log or, as that tells more, the start of a crash.
 type excerpt struct {
@@ -55,14 +54,14 @@ type excerpt struct {
 
 func (e *excerpt) Write(p []byte) (int, error) {
 	if e.crashed {
-		e.kept = append(e.kept, p[:min(len(p), LogBytes-len(e.kept))]...)
+		e.kept = append(e.kept, p[:min(len(p), logBytes-len(e.kept))]...)
 		return len(p), nil
 	}
 	e.kept = append(e.kept, p...)
 	if at := crashStart.FindIndex(e.kept); at != nil {
-		e.kept, e.crashed = e.kept[at[0]:min(at[0]+LogBytes, len(e.kept))], true
+		e.kept, e.crashed = e.kept[at[0]:min(at[0]+logBytes, len(e.kept))], true
 	}
-	e.kept = e.kept[max(len(e.kept)-LogBytes, 0):]
+	e.kept = e.kept[max(len(e.kept)-logBytes, 0):]
 	return len(p), nil
 }
 
@@ -80,7 +79,7 @@ func Supervise(app *App, s *Settings, m Manager, keepLog bool) error {
 		defer agent.Close()
 		ticket.Agent = net.JoinHostPort(loopback, strconv.Itoa(agent.Port()))
 	}
-	cmd, pipe, err := command(context.Background(), app.Program, app.Args, &ticket)
+	cmd, pipe, err := command(context.Background(), app.Program, driverRole, app.Args, &ticket)
 	if err != nil {
 		return err
 	}
@@ -94,7 +93,7 @@ func Supervise(app *App, s *Settings, m Manager, keepLog bool) error {
 	defer signal.Stop(signals)
 	err = cmd.Start()
 	if pipe.Close(); err != nil {
-		return fmt.Errorf("cannot start the program: %w", err)
+		return errCannotStart(err)
 	}
 	go func() {
 		for received := range signals {

@@ -96,7 +96,7 @@ func ReadSettings(conf map[string]string) (*Settings, error) {
 	switch {
 	case !hostName.MatchString(conf[DriverHostKey]):
 		r.Fail(fmt.Errorf("%s is %q, which is no host name or IP address", DriverHostKey, conf[DriverHostKey]))
-	case r.Flag("spark.dynamicAllocation.enabled", false) && conf["spark.executor.instances"] == "" && s.Manager != localManager:
+	case r.Flag("spark.dynamicAllocation.enabled", false) && conf["spark.executor.instances"] == "" && s.LeavesMachine():
 		r.Fail(sqlerr.Unsupported("spark.dynamicAllocation.enabled; give a number of executors"))
 	case conf["spark.kerberos.principal"]+conf["spark.kerberos.keytab"] != "":
 		r.Fail(ErrKerberos)
@@ -118,3 +118,6 @@ func readSize(r *settings.Reader, prefix string, size Size) Size {
 func (s *Settings) Network(secret wire.Secret) wire.Network {
 	return wire.Network{Secret: secret, Heartbeat: s.heartbeat, Timeout: s.timeout}
 }
+
+// LeavesMachine reports whether executors run on other machines.
+func (s *Settings) LeavesMachine() bool { return s.Manager != localManager }

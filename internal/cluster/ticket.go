@@ -17,12 +17,13 @@ import (
 // The variables that give a process its part. Their values need no quoting in a shell.
 const (
 	TicketVariable   = "GOSQL_TICKET" // a file's name, or ticketInPipe
-	RoleVariable     = "GOSQL_ROLE"   // unset for a driver
+	RoleVariable     = "GOSQL_ROLE"
 	HostVariable     = "GOSQL_EXECUTOR_HOST"
 	executorVariable = "GOSQL_EXECUTOR_ID"
 	driverVariable   = "GOSQL_DRIVER"
 
 	ticketInPipe = "fd:3"
+	driverRole   = "driver"
 	executorRole = "executor"
 	// ContainerRole becomes an executor, once it has given itself the ticket's arguments.
 	ContainerRole = "container"
@@ -36,10 +37,11 @@ const (
 
 // Ticket is what a process needs to take part in an application. It may pass between versions of gosql.
 type Ticket struct {
-	Secret wire.Secret
-	ID     string // the manager's, once it has one
-	Conf   map[string]string
-	Hadoop map[string]string // its whole configuration, or nil for a process to read its own
+	Secret     wire.Secret
+	ID         string // the manager's, once it has one
+	Conf       map[string]string
+	Hadoop     map[string]string // its whole configuration, or nil for a process to read its own
+	HadoopUser string
 	// These are bytes, as they need not be text. Args begins with the program's name.
 	Args, ExecutorArgs, ExecutorEnv [][]byte
 	Files                           []string // the names of the user's
@@ -89,12 +91,12 @@ var part struct {
 
 // The part is read before main can start a child, which would inherit it.
 func init() {
-	name := os.Getenv(TicketVariable)
-	if name == "" {
+	name, role := os.Getenv(TicketVariable), os.Getenv(RoleVariable)
+	if name == "" || role != driverRole && role != executorRole && role != ContainerRole { // Any other is a manager's.
 		return
 	}
 	t, err := ReadTicket(name)
-	if err == nil && os.Getenv(RoleVariable) == ContainerRole {
+	if err == nil && role == ContainerRole {
 		err = t.ExecExecutor()
 	}
 	if err != nil {
@@ -106,8 +108,17 @@ func init() {
 		*field = os.Getenv(variable)
 		_ = os.Unsetenv(variable) // It fails only for a bad name.
 	}
-	if part.ticket = t; t.Hadoop != nil {
+	part.ticket = t
+	t.AdoptHadoop()
+}
+
+// AdoptHadoop makes this process use Hadoop as the submitter does.
+func (t *Ticket) AdoptHadoop() {
+	if t.Hadoop != nil {
 		storage.InheritHadoopConf(t.Hadoop)
+	}
+	if t.HadoopUser != "" {
+		_ = os.Setenv("HADOOP_USER_NAME", t.HadoopUser) // It came from a variable, or is a user's name.
 	}
 }
 
@@ -117,8 +128,11 @@ func Fatal(err error) {
 	os.Exit(1)
 }
 
-// TicketOf returns this process's ticket if it has the given role, and otherwise nil.
-func TicketOf(role string) *Ticket {
+// Warn tells the user of trouble that no call is there to return.
+func Warn(format string, args ...any) { fmt.Fprintf(os.Stderr, "Warning: "+format+"\n", args...) }
+
+// ticketOf returns this process's ticket if it has the given role, and otherwise nil.
+func ticketOf(role string) *Ticket {
 	if part.role != role {
 		return nil
 	}
@@ -127,7 +141,7 @@ func TicketOf(role string) *Ticket {
 
 // SubmittedConf returns the settings that gosql submit gave this process.
 func SubmittedConf() map[string]string {
-	if t := TicketOf(""); t != nil {
+	if t := ticketOf(driverRole); t != nil {
 		return t.Conf
 	}
 	return nil
@@ -141,5 +155,9 @@ func (t *Ticket) ExecExecutor() error {
 		env[name] = pair
 	}
 	err := syscall.Exec("./"+ProgramFile, texts(t.ExecutorArgs), slices.Collect(maps.Values(env)))
-	return fmt.Errorf("cannot start the program: %w", err)
+	return errCannotStart(err)
+}
+
+func errCannotStart(err error) error {
+	return fmt.Errorf("cannot start the program: %w; it must be built for this system, and with CGO_ENABLED=0 unless its C libraries are here", err)
 }

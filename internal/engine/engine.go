@@ -40,12 +40,11 @@ type Engine struct {
 
 // New returns an engine with no temporary views. It fails if a setting in conf is invalid or unsupported.
 func New(context *rdd.Context, conf map[string]string) (*Engine, error) {
-	e := &Engine{context: context, initial: defaultSettings(), caches: caches{tables: map[string]*cachedTable{}, writes: &writeLog{}}}
-	for _, key := range slices.Sorted(maps.Keys(conf)) {
-		if err := e.initial.set(key, conf[key]); err != nil {
-			return nil, err
-		}
+	initial, err := initialSettings(conf)
+	if err != nil {
+		return nil, err
 	}
+	e := &Engine{context: context, initial: initial, caches: caches{tables: map[string]*cachedTable{}, writes: &writeLog{}}}
 	e.settings.Store(e.initial)
 	_, warehouse, err := storage.Resolve(e.initial.warehouse)
 	if err != nil {
@@ -66,6 +65,22 @@ func (e *Engine) Sibling() *Engine {
 
 // Close frees the session's caches, once its statements have ended. The context goes on.
 func (e *Engine) Close() { e.caches.clear() }
+
+func initialSettings(conf map[string]string) (*settings, error) {
+	s := defaultSettings()
+	for _, key := range slices.Sorted(maps.Keys(conf)) {
+		if err := s.set(key, conf[key]); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// CheckSettings returns what New would say of a setting in conf.
+func CheckSettings(conf map[string]string) error {
+	_, err := initialSettings(conf)
+	return err
+}
 
 // TimeZone returns the name of the session's time zone.
 func (e *Engine) TimeZone() string { return e.settings.Load().timeZone }

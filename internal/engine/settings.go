@@ -230,5 +230,6 @@ func withoutHivePrefix(key string) string {
 // IsStatic reports whether a setting is read only when a session starts.
 func IsStatic(key string) bool {
 	return hasAnyPrefix(key, "spark.master", "spark.app.", "spark.driver.", "spark.executor.", "spark.local.dir", "spark.default.parallelism", "spark.sql.warehouse.dir",
-		"spark.hadoop.fs.", "spark.hadoop.dfs.", "spark.ui.enabled", "spark.ui.port")
+		"spark.hadoop.fs.", "spark.hadoop.dfs.", "spark.ui.enabled", "spark.ui.port",
+		"spark.yarn.", "spark.kubernetes.", "spark.submit.", "spark.task.", "spark.locality.", "spark.speculation", "spark.excludeOnFailure.", "spark.network.")
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gosql/gosql/internal/hadooprpc"
 	"github.com/gosql/gosql/storage"
 )
 
@@ -46,13 +47,13 @@ func (f *fileSystem) blocksOf(ctx context.Context, file storage.FileInfo) []bloc
 		return blocks
 	}
 	// After an error there are no hints, and the read reports the cause.
-	reply, _ := f.ask(ctx, "getBlockLocations", message{}.withBytes(1, f.Within(file.Path)).withNumber(2, 0).withNumber(3, uint64(file.Size)))
+	reply, _ := f.ask(ctx, "getBlockLocations", hadooprpc.Message{}.With(1, f.Within(file.Path)).WithNumber(2, 0).WithNumber(3, file.Size))
 	const locations, locatedBlocks, extent, size, offset, nodes, nodeID, hostName = 1, 2, 1, 4, 2, 3, 1, 2
-	for _, located := range reply.get(locations).all(locatedBlocks) {
-		b := block{start: int64(located.number(offset))}
-		b.end = b.start + int64(located.get(extent).number(size))
-		for _, node := range located.all(nodes) {
-			b.hosts = append(b.hosts, string(node.get(nodeID).get(hostName)))
+	for _, located := range reply.Get(locations).All(locatedBlocks) {
+		b := block{start: located.Number(offset)}
+		b.end = b.start + located.Number(extent, size)
+		for _, node := range located.All(nodes) {
+			b.hosts = append(b.hosts, node.Text(nodeID, hostName))
 		}
 		blocks = append(blocks, b)
 	}
@@ -61,4 +62,15 @@ func (f *fileSystem) blocksOf(ctx context.Context, file storage.FileInfo) []bloc
 	}
 	f.blocks.byFile[file] = blocks
 	return blocks
+}
+
+// ask makes a call that the library lacks. It tries each NameNode once, and returns the active one's reply.
+func (c *cluster) ask(ctx context.Context, method string, request hadooprpc.Message) (reply hadooprpc.Message, err error) {
+	client := hadooprpc.Client{Protocol: "org.apache.hadoop.hdfs.protocol.ClientProtocol", User: c.options.User}
+	for _, address := range c.options.Addresses {
+		if reply, err = client.Call(ctx, address, method, request); err == nil || !mayPass(err) {
+			break
+		}
+	}
+	return reply, err
 }

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net"
-	"os"
-	"os/user"
 	"runtime"
 	"strings"
 	"sync"
@@ -18,6 +16,7 @@ import (
 	"github.com/colinmarc/hdfs/v2"
 	"github.com/colinmarc/hdfs/v2/hadoopconf"
 
+	"github.com/gosql/gosql/internal/hadooprpc"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/storage"
 )
@@ -53,12 +52,9 @@ func newCluster(m storage.Mount) (*cluster, error) {
 			options.Addresses[i] = address + ":" + defaultPort
 		}
 	}
-	if options.User = os.Getenv("HADOOP_USER_NAME"); options.User == "" {
-		current, err := user.Current()
-		if err != nil {
-			return nil, fmt.Errorf("set HADOOP_USER_NAME, as this process's user has no name: %w", err)
-		}
-		options.User = current.Username
+	var err error
+	if options.User, err = hadooprpc.User(); err != nil {
+		return nil, err
 	}
 	options.NamenodeReadTimeout, options.NamenodeWriteTimeout = idleTimeout, idleTimeout
 	options.DatanodeReadTimeout = cmp.Or(options.DatanodeReadTimeout, idleTimeout)
@@ -116,18 +112,7 @@ func (c *cluster) call(ctx context.Context, operation func(*hdfs.Client) error) 
 }
 
 func retry(ctx context.Context, operation func() error) error {
-	deadline := time.Now().Add(patience)
-	for wait := 5 * time.Millisecond; ; wait = min(2*wait, time.Second) {
-		err := operation()
-		if err == nil || !mayPass(err) || time.Now().After(deadline) {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(wait):
-		}
-	}
+	return hadooprpc.Retry(ctx, patience, mayPass, operation)
 }
 
 // exception is a NameNode's refusal.
@@ -136,15 +121,10 @@ type exception interface {
 	Exception() string
 }
 
-func isException(err error, class string) bool {
-	refusal, ok := errors.AsType[exception](err)
-	return ok && strings.HasSuffix(refusal.Exception(), "."+class)
-}
-
 // mayPass tells a failover or a broken connection from an answer.
 func mayPass(err error) bool {
 	if _, ok := errors.AsType[exception](err); ok {
-		return isException(err, "StandbyException") || isException(err, "RetriableException")
+		return hadooprpc.IsException(err, "StandbyException", "RetriableException")
 	}
 	if _, ok := errors.AsType[*net.OpError](err); ok {
 		return true

@@ -140,6 +140,18 @@ func (f *fileSystem) Mkdir(ctx context.Context, url string) error {
 	})
 }
 
+// MkdirPrivate makes a new folder, at an hdfs:// URL, that only its owner may enter.
+func MkdirPrivate(ctx context.Context, url string) error {
+	files, url, err := storage.Resolve(url)
+	if err == nil {
+		err = files.Mkdir(ctx, url)
+	}
+	if err != nil {
+		return err
+	}
+	return files.(*fileSystem).do(ctx, "chmod", url, func(client *hdfs.Client, name string) error { return client.Chmod(name, 0o700) })
+}
+
 func (f *fileSystem) Rename(ctx context.Context, from, to string) error {
 	return f.move(ctx, from, to, func(client *hdfs.Client, name string) error { return client.Rename(name, f.Within(to)) })
 }

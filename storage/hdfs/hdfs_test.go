@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gosql/gosql/internal/hadooptest"
 	"github.com/gosql/gosql/storage"
 	"github.com/gosql/gosql/storage/internal/storagetest"
 )
@@ -19,15 +20,15 @@ const root = "hdfs:///test"
 var must = storagetest.Must
 
 func TestHDFS(t *testing.T) {
-	cluster := startMiniCluster(t)
-	run := func(name string, test func(*testing.T, *miniCluster)) {
+	cluster := hadooptest.Start(t, "HDFS")
+	run := func(name string, test func(*testing.T, *hadooptest.Cluster)) {
 		t.Run(name, func(t *testing.T) {
 			storage.Configure(nil)
 			test(t, cluster)
 		})
 	}
-	run("contract", func(t *testing.T, _ *miniCluster) { storagetest.TestFileSystem(t, root) })
-	run("tables", func(t *testing.T, _ *miniCluster) { storagetest.TestTables(t, root) })
+	run("contract", func(t *testing.T, _ *hadooptest.Cluster) { storagetest.TestFileSystem(t, root) })
+	run("tables", func(t *testing.T, _ *hadooptest.Cluster) { storagetest.TestTables(t, root) })
 	run("lineCountOfManyBlocks", lineCountOfManyBlocks)
 	run("splitsCarryTheirHosts", splitsCarryTheirHosts)
 	run("refusals", refusals)
@@ -36,7 +37,7 @@ func TestHDFS(t *testing.T) {
 	run("dataNodeLostInAWrite", dataNodeLostInAWrite)
 }
 
-func lineCountOfManyBlocks(t *testing.T, _ *miniCluster) {
+func lineCountOfManyBlocks(t *testing.T, _ *hadooptest.Cluster) {
 	c, folder := storagetest.NewContext(t, "spark.hadoop.dfs.blocksize", "128k"), storagetest.NewFolder(t, root)
 	folder.WriteLines()
 	if blocks := c.TextFile(folder.Path("input.txt")).NumPartitions(); blocks < 70 {
@@ -46,7 +47,7 @@ func lineCountOfManyBlocks(t *testing.T, _ *miniCluster) {
 	folder.WantCounts()
 }
 
-func splitsCarryTheirHosts(t *testing.T, _ *miniCluster) {
+func splitsCarryTheirHosts(t *testing.T, _ *hadooptest.Cluster) {
 	const blocks = 30
 	c := storagetest.NewContext(t, "spark.hadoop.dfs.replication", "2", "spark.hadoop.dfs.blocksize", "16k")
 	info := storagetest.NewFolder(t, root).Write("lines", bytes.Repeat([]byte("fifteen letters\n"), blocks<<10))
@@ -67,9 +68,9 @@ func splitsCarryTheirHosts(t *testing.T, _ *miniCluster) {
 	}
 }
 
-func refusals(t *testing.T, cluster *miniCluster) {
+func refusals(t *testing.T, cluster *hadooptest.Cluster) {
 	folder := storagetest.NewFolder(t, root)
-	cluster.do(t, "erasure-code "+strings.TrimPrefix(folder.URL, "hdfs://mini"))
+	cluster.Do(t, "erasure-code "+strings.TrimPrefix(folder.URL, "hdfs://mini"))
 	if _, err := folder.Create(t.Context(), folder.Path("file")); err == nil || !strings.Contains(err.Error(), "erasure coding") {
 		t.Errorf("got %v", err)
 	}
@@ -80,17 +81,17 @@ func refusals(t *testing.T, cluster *miniCluster) {
 	}
 }
 
-func failover(t *testing.T, cluster *miniCluster) {
+func failover(t *testing.T, cluster *hadooptest.Cluster) {
 	c, folder := storagetest.NewContext(t), storagetest.NewFolder(t, root)
 	folder.WriteLines()
-	cluster.do(t, "failover")
+	cluster.Do(t, "failover")
 	must(t, folder.CountLines(c))
-	cluster.do(t, "failover")
+	cluster.Do(t, "failover")
 	must(t, folder.Publish(t.Context(), folder.Path("record"), []byte("x")))
 	folder.WantCounts()
 }
 
-func dataNodeLostInARead(t *testing.T, cluster *miniCluster) {
+func dataNodeLostInARead(t *testing.T, cluster *hadooptest.Cluster) {
 	// The block is larger than a socket's buffers, and one of the streams is likely to come from the lost node.
 	storage.Configure(map[string]string{"spark.hadoop.dfs.blocksize": "64m"})
 	folder, data := storagetest.NewFolder(t, root), storagetest.RandomBytes(48<<20)
@@ -104,8 +105,8 @@ func dataNodeLostInARead(t *testing.T, cluster *miniCluster) {
 		must(t, err)
 		files = append(files, file)
 	}
-	cluster.do(t, "stop")
-	defer cluster.do(t, "restart")
+	cluster.Do(t, "stop")
+	defer cluster.Do(t, "restart")
 	rest := make([]byte, len(data)-1000)
 	for _, file := range files {
 		clear(rest)
@@ -115,14 +116,14 @@ func dataNodeLostInARead(t *testing.T, cluster *miniCluster) {
 	}
 }
 
-func dataNodeLostInAWrite(t *testing.T, cluster *miniCluster) {
+func dataNodeLostInAWrite(t *testing.T, cluster *hadooptest.Cluster) {
 	c, folder := storagetest.NewContext(t), storagetest.NewFolder(t, root)
 	folder.WriteLines()
 	file, err := folder.Create(t.Context(), folder.Path("broken"))
 	must(t, err)
 	_, err = file.Write(storagetest.RandomBytes(1500 << 10))
 	must(t, err)
-	cluster.do(t, "stop")
+	cluster.Do(t, "stop")
 	_, _ = file.Write(storagetest.RandomBytes(3 << 20)) // Close must notice, even if the caller does not.
 	if err := file.Close(); err == nil {
 		t.Error("the file was closed as whole")
@@ -132,7 +133,7 @@ func dataNodeLostInAWrite(t *testing.T, cluster *miniCluster) {
 	}
 	folder.WantNames("", "input.txt")
 
-	cluster.do(t, "notice")
+	cluster.Do(t, "notice")
 	must(t, folder.CountLines(c))
 	folder.WantCounts()
 }

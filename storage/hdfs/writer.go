@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/colinmarc/hdfs/v2"
+
+	"github.com/gosql/gosql/internal/hadooprpc"
 )
 
 // writeDefaults is what the client's configuration says of new files. Zero leaves it to the NameNode.
@@ -100,8 +102,8 @@ func (f *fileSystem) Publish(ctx context.Context, url string, content []byte) er
 	err = f.move(ctx, hidden, url, func(_ *hdfs.Client, from string) error {
 		const overwrite = 3
 		// A cancelled call could still take effect after its outcome was looked for.
-		_, err := f.ask(context.WithoutCancel(ctx), "rename2", message{}.withBytes(1, from).withBytes(2, f.Within(url)).withNumber(overwrite, 0))
-		if isException(err, "FileAlreadyExistsException") {
+		_, err := f.ask(context.WithoutCancel(ctx), "rename2", hadooprpc.Message{}.With(1, from).With(2, f.Within(url)).WithNumber(overwrite, 0))
+		if hadooprpc.IsException(err, "FileAlreadyExistsException") {
 			return fs.ErrExist
 		}
 		return err
