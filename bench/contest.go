@@ -84,7 +84,11 @@ func (c *contest) runChecked(s *shell, q query, want *answer) (usage, error) {
 	if want.failed[s] {
 		return usage{}, nil
 	}
-	got, u, err := s.query(text)
+	run := s.query
+	if s.disturbed {
+		run = s.queryWithKill
+	}
+	got, u, err := run(text)
 	if s.rival {
 		got = withDuckDBsDigits(got, want.rows)
 	}

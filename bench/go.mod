@@ -1,6 +1,6 @@
 module github.com/gosql/gosql/bench
 
-go 1.27
+go 1.27.0
 
 require (
 	github.com/duckdb/duckdb-go/v2 v2.20001.0

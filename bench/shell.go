@@ -16,7 +16,8 @@ type shell struct {
 	setup   []string
 	prompt  string // begins the lines in which it echoes its input
 	// rival marks an engine with its own rules for decimals, whose failure on a query only leaves it without a time.
-	rival bool
+	rival     bool
+	disturbed bool // an executor is killed during each query of a contest
 
 	process *process
 }

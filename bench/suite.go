@@ -97,6 +97,7 @@ type suiteOptions struct {
 	conf                      []string
 	runs                      *int
 	checkOnly, peers, oneCore bool
+	cluster, kills            bool
 }
 
 func (s *suite) benchmark(flags *flag.FlagSet) func(context.Context, *workspace) error {
@@ -109,6 +110,8 @@ func (s *suite) benchmark(flags *flag.FlagSet) func(context.Context, *workspace)
 	flags.BoolVar(&o.checkOnly, "check", false, "check the answers and time nothing")
 	flags.BoolVar(&o.peers, "peers", false, "run Polars, DataFusion and Sail too")
 	flags.BoolVar(&o.oneCore, "one-core", false, "run gosql on one core too")
+	flags.BoolVar(&o.cluster, "cluster", false, "run gosql on local-cluster too")
+	flags.BoolVar(&o.kills, "kills", false, "run gosql on local-cluster too, and kill an executor during each query")
 	flags.Func("queries", "`numbers` of the queries to run, such as 1,6,9 (default all)", o.chooseQueries)
 	flags.Func("conf", "`key=value` setting for gosql; may be repeated", func(setting string) error {
 		o.conf = append(o.conf, setting)
@@ -167,6 +170,12 @@ func (o *suiteOptions) newContest(ctx context.Context, w *workspace, tables []ta
 	}
 	if o.oneCore {
 		c.others = append(c.others, onOneCore(c.gosql))
+	}
+	if o.cluster {
+		c.others = append(c.others, onCluster(c.gosql))
+	}
+	if o.kills {
+		c.others = append(c.others, withKills(c.gosql))
 	}
 	return c, nil
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"math/bits"
 	"unsafe"
+
+	"github.com/gosql/gosql/internal/memory"
 )
 
 // sharedBlock is the most memory that short strings, and short slices without pointers, share.
@@ -77,7 +79,7 @@ func (d *Decoder) text() string {
 // allocate returns memory for values without pointers. The alignment is a power of two up to 8.
 func (d *Decoder) allocate(size, alignment int) unsafe.Pointer {
 	if size == 0 || size >= sharedBlock/8 {
-		return unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8)))
+		return unsafe.Pointer(unsafe.SliceData(memory.Make[uint64]((size + 7) / 8)))
 	}
 	skip := len(d.room) & (alignment - 1) // A block ends on a word.
 	if skip+size > len(d.room) {
@@ -86,7 +88,7 @@ func (d *Decoder) allocate(size, alignment int) unsafe.Pointer {
 		d.room, skip = unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8*len(words)), 0
 		d.taken = min(d.taken+len(d.room), sharedBlock)
 	}
-	memory := unsafe.Pointer(&d.room[skip])
+	start := unsafe.Pointer(&d.room[skip])
 	d.room = d.room[skip+size:]
-	return memory
+	return start
 }

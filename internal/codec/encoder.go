@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"github.com/gosql/gosql/internal/memory"
 )
 
 // maxDepth bounds nesting. Only a slice that holds itself is likely to reach it.
@@ -68,11 +70,14 @@ func (e *Encoder) finish() error {
 	return nil
 }
 
-const smallMap = 8
+const smallMap, largeBytes = 8, 1 << 20
 
 func (e *Encoder) number(n uint64) { e.Bytes = binary.AppendUvarint(e.Bytes, n) }
 
 func (e *Encoder) memory(p unsafe.Pointer, size uintptr) {
+	if need := len(e.Bytes) + int(size); need > cap(e.Bytes) && need > largeBytes {
+		e.Bytes = append(memory.Make[byte](2 * need)[:0], e.Bytes...) // Append would grow by a quarter at a time.
+	}
 	e.Bytes = append(e.Bytes, unsafe.Slice((*byte)(p), size)...)
 }
 

@@ -83,10 +83,14 @@ func (e *Executor) Serve(budget *memory.Budget) error {
 	}
 }
 
-func (e *Executor) report(r report) {
+// report leaves it to Serve to notice a broken stream.
+func (e *Executor) report(r report, attached ...[]byte) {
 	e.sending.Lock()
 	defer e.sending.Unlock()
-	_ = send(e.stream, r) // Serve notices a broken stream.
+	_ = send(e.stream, r)
+	for _, data := range attached {
+		_ = e.stream.Send(data)
+	}
 }
 
 // nextStage is an encoded stage, to which the tasks that follow belong.
@@ -125,7 +129,7 @@ func (o runTask) carryOut(e *Executor) {
 		e.tasks.Delete(o.id)
 		cancel()
 		data, _ := outcome.([]byte)
-		e.report(taskEnded{task: o.id, outcome: data, err: portable(err)})
+		e.report(taskEnded{task: o.id, err: portable(err)}, data)
 	})
 }
 

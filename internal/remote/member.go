@@ -57,11 +57,13 @@ func (m *member) serve(stream *wire.Stream) error {
 	go func() {
 		for {
 			r, err := receive[report](m.driver.decoding, stream)
+			if err == nil {
+				err = r.deliver(m, stream)
+			}
 			if err != nil {
 				m.drop(fmt.Errorf("its connection broke or fell silent: %w", err))
 				return
 			}
-			r.deliver(m)
 		}
 	}()
 	<-m.lifetime.Done()
@@ -138,35 +140,41 @@ func (m *member) task(id int64) *scheduler.Launch {
 // claim asks for a task's next partition.
 type claim struct{ task int64 }
 
-func (c claim) deliver(m *member) {
+func (c claim) deliver(m *member, _ *wire.Stream) error {
 	granted := grant{task: c.task}
 	if launch := m.task(c.task); launch != nil {
 		granted.partition, granted.ok = launch.Claim()
 	}
 	m.post(granted)
+	return nil
 }
 
+// taskEnded has the encoded outcome attached, which may be large.
 type taskEnded struct {
-	task    int64
-	outcome []byte
-	err     error
+	task int64
+	err  error
 }
 
-func (r taskEnded) deliver(m *member) {
+func (r taskEnded) deliver(m *member, stream *wire.Stream) error {
+	data, err := stream.Receive()
+	if err != nil {
+		return err
+	}
 	m.mu.Lock()
 	launch := m.tasks[r.task]
 	delete(m.tasks, r.task)
 	m.mu.Unlock()
 	if launch != nil {
-		go scheduler.Execute(func() (any, error) { return r.resultOf(launch, m) }, launch.Done)
+		go scheduler.Execute(func() (any, error) { return r.resultOf(launch, m, data) }, launch.Done)
 	}
+	return nil
 }
 
-func (r taskEnded) resultOf(launch *scheduler.Launch, m *member) (any, error) {
+func (r taskEnded) resultOf(launch *scheduler.Launch, m *member, data []byte) (any, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	ended, err := decode[outcome](m.driver.decoding, r.outcome)
+	ended, err := decode[outcome](m.driver.decoding, data)
 	if err != nil {
 		return nil, err
 	}

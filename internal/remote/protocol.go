@@ -61,8 +61,10 @@ var binaryHash = sync.OnceValues(func() (sum xxh3.Uint128, err error) {
 // order is a message to an executor. It must not block.
 type order interface{ carryOut(e *Executor) }
 
-// report is a message to the driver. It must not block.
-type report interface{ deliver(m *member) }
+// report is a message to the driver. It may read what is attached to it, and must not block otherwise.
+type report interface {
+	deliver(m *member, stream *wire.Stream) error
+}
 
 func send(stream *wire.Stream, message any) error {
 	data, err := codec.Marshal(message)

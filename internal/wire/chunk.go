@@ -15,8 +15,8 @@ const (
 	chunkBytes      = 256 << 10
 	leastCompressed = 1 << 10
 
-	// A chunk travels as its data, the CRC-32C of the plain data, and a byte of flags.
-	trailerBytes = 5
+	// A chunk travels as its data, the CRC-32C of the plain data, the count of those following, and a byte of flags.
+	trailerBytes = 4 + 8 + 1
 	isLast       = 1
 	isCompressed = 2
 )
@@ -24,6 +24,7 @@ const (
 // chunk is a part of a message.
 type chunk struct {
 	data           []byte
+	following      int // bytes of the message that are known to
 	last, compress bool
 }
 
@@ -51,7 +52,8 @@ func (chunkCodec) Marshal(value any) (mem.BufferSlice, error) {
 		buffer = pool.Get(len(c.data) + trailerBytes)
 		*buffer = append((*buffer)[:0], c.data...)
 	}
-	*buffer = append(binary.LittleEndian.AppendUint32(*buffer, crc32.Checksum(c.data, castagnoli())), flags)
+	*buffer = binary.LittleEndian.AppendUint32(*buffer, crc32.Checksum(c.data, castagnoli()))
+	*buffer = append(binary.LittleEndian.AppendUint64(*buffer, uint64(c.following)), flags)
 	return mem.BufferSlice{mem.NewBuffer(buffer, pool)}, nil
 }
 
@@ -64,6 +66,7 @@ func (chunkCodec) Unmarshal(encoded mem.BufferSlice, value any) error {
 	data := slices.Grow(c.data[:0], size+trailerBytes)[:size+trailerBytes]
 	encoded.CopyTo(data)
 	checksum, flags := binary.LittleEndian.Uint32(data[size:]), data[size+trailerBytes-1]
+	c.following = int(binary.LittleEndian.Uint64(data[size+4:]))
 	if c.data, c.last = data[:size], flags&isLast != 0; flags&isCompressed != 0 {
 		length, err := s2.DecodedLen(c.data)
 		if err != nil || length > chunkBytes {

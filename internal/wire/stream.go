@@ -5,10 +5,11 @@ import (
 	"errors"
 	"io"
 	"net"
-	"slices"
 
 	"google.golang.org/grpc/peer"
 	"google.golang.org/grpc/status"
+
+	"github.com/gosql/gosql/internal/memory"
 )
 
 // Stream is messages both ways. One goroutine at a time may send, and one receive.
@@ -44,7 +45,7 @@ func (s *Stream) Send(message []byte) error { return s.send(message, true) }
 func (s *Stream) send(data []byte, ends bool) error {
 	for {
 		n := min(len(data), chunkBytes)
-		next := &chunk{data: data[:n], last: ends && n == len(data), compress: n >= leastCompressed && s.leavesMachine()}
+		next := &chunk{data: data[:n], following: len(data) - n, last: ends && n == len(data), compress: n >= leastCompressed && s.leavesMachine()}
 		if err := s.chunks.SendMsg(next); err != nil {
 			return plain(err)
 		}
@@ -87,20 +88,23 @@ func (w *writer) Write(p []byte) (_ int, err error) {
 
 // Receive returns the next message, or io.EOF if the other side has ended the stream without one.
 func (s *Stream) Receive() ([]byte, error) {
-	var parts [][]byte
+	var message []byte
 	for {
-		var next chunk
+		next := chunk{data: message[len(message):]} // It is read in place, if there is room.
 		if err := s.chunks.RecvMsg(&next); err != nil {
-			if errors.Is(err, io.EOF) && parts != nil {
+			if errors.Is(err, io.EOF) && message != nil {
 				err = io.ErrUnexpectedEOF
 			}
 			return nil, plain(err)
 		}
-		if next.last && parts == nil {
+		switch need := len(message) + len(next.data) + next.following + trailerBytes; {
+		case next.last && message == nil:
 			return next.data, nil
+		case need > cap(message):
+			message = append(memory.Make[byte](max(need, 2*len(message)))[:0], message...)
 		}
-		if parts = append(parts, next.data); next.last {
-			return slices.Concat(parts...), nil
+		if message = append(message, next.data...); next.last {
+			return message, nil
 		}
 	}
 }

@@ -163,7 +163,7 @@ func FuzzChunks(f *testing.F) {
 		if err := (chunkCodec{}).Unmarshal(mem.BufferSlice{mem.SliceBuffer(encoded)}, &got); err != nil || !bytes.Equal(got.data, data) || !got.last {
 			t.Fatalf("got %v", err)
 		}
-		encoded[uint(damageAt)%uint(len(encoded)-1)] ^= 4
+		encoded[uint(damageAt)%uint(len(encoded)-trailerBytes+4)] ^= 4
 		if err := (chunkCodec{}).Unmarshal(mem.BufferSlice{mem.SliceBuffer(encoded)}, &got); err == nil && !bytes.Equal(got.data, data) {
 			t.Error("damage went unnoticed")
 		}
