@@ -93,9 +93,8 @@ func runBesideKubernetes(t *testing.T) {
 	if _, err := os.Stat(servers + "/bin/kubectl"); err != nil {
 		run("micromamba", "create", "--yes", "--quiet", "--prefix", servers, "--channel", "conda-forge", "kubernetes", "etcd")
 	}
-	// The namespace has no way out, so what is to be downloaded must be here.
+	// The namespace has no way out, so Maven must have fetched Hadoop.
 	hadooptest.ClassPath(t)
-	run("go", "mod", "download")
 	only := flag.Lookup("test.run").Value.String()
 	if !strings.Contains(only, "Kubernetes/") {
 		only = t.Name()
