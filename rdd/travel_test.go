@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -87,4 +89,19 @@ func TestCancellationReachesOtherProcesses(t *testing.T) {
 	if _, statErr := os.Stat(marker); !errors.Is(err, context.Canceled) || statErr == nil {
 		t.Errorf("got %v; the task has ended: %v", err, statErr != nil)
 	}
+}
+
+var threshold int
+
+func TestAPackageVariableThatHasChangedIsRefused(t *testing.T) {
+	if info, _ := debug.ReadBuildInfo(); runtime.GOOS != "linux" || slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the check cannot read this build's code")
+	}
+	above := start(t, rddtest.Master).Parallelize(upTo(4))
+	_, file, line, _ := runtime.Caller(0)
+	above = above.Filter(func(n int) bool { return n > threshold })
+	wantText(t, above, "[1 2 3]")
+	threshold = 2
+	defer func() { threshold = 0 }()
+	wantFailure(t, above, fmt.Sprintf("%s:%d: this reads a package variable", file, line+1))
 }

@@ -18,7 +18,8 @@ func Builder() *Options { return &Options{conf: map[string]string{}} }
 // AppName names the application.
 func (o *Options) AppName(name string) *Options { return o.Config("spark.app.name", name) }
 
-// Master says where tasks run: local, local[N], local[*] (the default) or local[N,F].
+// Master says where tasks run: local, local[N], local[*] (the default), local[N,F],
+// local-cluster[N,cores,MB] or yarn. It overrides the one from gosql submit.
 func (o *Options) Master(url string) *Options { return o.Config("spark.master", url) }
 
 // Config sets an option by its name in Spark.
@@ -34,6 +35,8 @@ var active struct {
 
 // GetOrCreate returns the process's running session, or starts one. A running session
 // keeps its name and takes the SQL settings. Other options must equal its own.
+//
+// An executor is the same program, started with the same arguments. There this call never returns.
 func (o *Options) GetOrCreate() (*Session, error) {
 	active.Lock()
 	defer active.Unlock()

@@ -9,8 +9,11 @@ package session
 
 import (
 	"context"
+	"fmt"
+	"os"
 
 	"github.com/gosql/gosql/dataframe"
+	"github.com/gosql/gosql/internal/cluster"
 	"github.com/gosql/gosql/internal/engine"
 	"github.com/gosql/gosql/internal/jobpage"
 	"github.com/gosql/gosql/rdd"
@@ -35,6 +38,9 @@ func newSession(conf map[string]string) (*Session, error) {
 	if err != nil {
 		c.Stop()
 		return nil, err
+	}
+	if s.page != nil && cluster.SubmittedConf() != nil {
+		fmt.Fprintln(os.Stderr, "Job page:", s.page.URL())
 	}
 	return s, nil
 }

@@ -25,6 +25,8 @@ import (
 // DeployModeKey says where the driver runs: client or cluster.
 const DeployModeKey = "spark.submit.deployMode"
 
+const pageKey = "spark.ui.enabled"
+
 // DriverError is the failure of a driver that has run on this terminal, and so has said why.
 type DriverError struct{ *cluster.Exit }
 
@@ -77,6 +79,9 @@ func (s *Submission) Run(ctx context.Context, target string, args []string) erro
 	}
 	if s.inCluster {
 		return s.runInCluster(ctx, app)
+	}
+	if app.Conf[pageKey] == "" {
+		app.Conf[pageKey] = "true"
 	}
 	var manager cluster.Manager
 	if s.leavesMachine() {

@@ -18,7 +18,9 @@ func TestLocalCluster(t *testing.T) {
 	s.run("arguments", passesArgumentsAndFiles)
 	s.run("loss", replacesALostExecutor)
 	s.run("script", runsAScript)
-	s.run("status", func(s site) { s.await(s.start("submit", probe(), "exit", "-", "42"), 42, "giving up") })
+	s.run("status", func(s site) {
+		s.await(s.start("submit", probe(), "exit", "-", "42"), 42, "giving up", "Job page: http://127.0.0.1:")
+	})
 	s.run("executors die with the driver", func(s site) {
 		c := s.startWaiting()
 		driver := childrenOf(c.Process.Pid)[0]
