@@ -116,14 +116,14 @@ func kernelFact(file, name string) string {
 }
 
 func tabulate(figures []figure) string {
-	table := "| Benchmark | Peer | gosql | Peer's time | Speed-up | Geometric mean | Worst query |\n|---|---|---:|---:|---:|---:|---:|\n"
-	var losses string
+	var table, losses strings.Builder
+	table.WriteString("| Benchmark | Peer | gosql | Peer's time | Speed-up | Geometric mean | Worst query |\n|---|---|---:|---:|---:|---:|---:|\n")
 	for _, f := range figures {
-		table += fmt.Sprintf("| %s | %s | %s | %s | %.2f |", f.title, f.peer, seconds(f.ours), seconds(f.theirs), f.speedUp())
+		fmt.Fprintf(&table, "| %s | %s | %s | %s | %.2f |", f.title, f.peer, seconds(f.ours), seconds(f.theirs), f.speedUp())
 		if len(f.speedUps) > 1 {
-			table += fmt.Sprintf(" %.2f | %.2f |\n", f.geometricMean(), slices.Min(f.speedUps))
+			fmt.Fprintf(&table, " %.2f | %.2f |\n", f.geometricMean(), slices.Min(f.speedUps))
 		} else {
-			table += " | |\n"
+			table.WriteString(" | |\n")
 		}
 		var lost []string
 		for i, speedUp := range f.speedUps {
@@ -132,13 +132,13 @@ func tabulate(figures []figure) string {
 			}
 		}
 		if lost != nil {
-			losses += fmt.Sprintf("| %s | %s | %s |\n", f.title, f.peer, strings.Join(lost, "; "))
+			fmt.Fprintf(&losses, "| %s | %s | %s |\n", f.title, f.peer, strings.Join(lost, "; "))
 		}
 	}
-	if losses == "" {
-		return table + "\ngosql lost no query.\n"
+	if losses.Len() == 0 {
+		return table.String() + "\ngosql lost no query.\n"
 	}
-	return table + "\n| Benchmark | Peer | Where gosql is slower |\n|---|---|---|\n" + losses
+	return table.String() + "\n| Benchmark | Peer | Where gosql is slower |\n|---|---|---|\n" + losses.String()
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds()) }

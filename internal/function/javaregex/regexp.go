@@ -159,7 +159,8 @@ func (r *Regexp) decode(text []byte) {
 		runes[n], offsets = letter, append(offsets, r.ascii+at)
 		n++
 	}
-	r.runes, r.offsets = runes[:n], append(offsets, len(text))
+	offsets = append(offsets, len(text))
+	r.runes, r.offsets = runes[:n], offsets
 }
 
 // Expand appends a replacement, in which $1 or ${name} is a group and a backslash quotes the next character.
