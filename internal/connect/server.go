@@ -54,6 +54,7 @@ func New(root *engine.Engine, security serve.Security, idleTimeout time.Duration
 	s := &Server{root: root, security: security, idleTimeout: idleTimeout, sessions: map[sessionKey]*session{}}
 	options := []grpc.ServerOption{
 		grpc.MaxRecvMsgSize(largestMessage),
+		grpc.WaitForHandlers(true),
 		grpc.WriteBufferSize(256 << 10),
 		// Pings find a client whose machine has gone without closing its connection.
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: 30 * time.Second, Timeout: time.Minute}),

@@ -42,14 +42,11 @@ func TestAnIdleSessionEnds(t *testing.T) {
 }
 
 // running waits until the server knows an operation.
-func (c client) running(id string) (op *operation) {
+func (c client) running(id string) {
 	eventually(c.t, func() bool {
-		if s := c.session(); s != nil {
-			op = s.operation(id)
-		}
-		return op != nil
+		s := c.session()
+		return s != nil && s.operation(id) != nil
 	})
-	return op
 }
 
 func TestInterrupt(t *testing.T) {
