@@ -111,7 +111,8 @@ func TestRelations(t *testing.T) {
 		sorted(over("aggregate", fmt.Sprintf("group_type: GROUP_TYPE_PIVOT grouping_expressions { %s } pivot { col { %s } } aggregate_expressions { %s }",
 			expression("id"), expression("kind"), expression("1"))), "id"): "1 NULL 1; 2 NULL 1; 3 1 NULL",
 		// The values are Spark 4.1's.
-		sqlPlan("SELECT uuid(3)"): "46531ce3-3cad-4022-abcd-83550a3bfb79",
+		sqlPlan("SELECT uuid(3)"):                    "46531ce3-3cad-4022-abcd-83550a3bfb79",
+		sqlPlan("SELECT shuffle(sequence(0, 8), 1)"): "[5, 0, 4, 6, 2, 1, 3, 8, 7]",
 	} {
 		c.want(relation, want)
 	}
