@@ -126,8 +126,11 @@ func TestAnOperationWaitsForItsClientButNotForever(t *testing.T) {
 		}
 		time.Sleep(reattachTime + time.Second)
 		err := statusOf(op.send(stalled{ctx: client}, 0))
-		if work.Err() == nil || op.kept != nil || details(err)["errorClass"] != "INVALID_HANDLE.OPERATION_ABANDONED" {
-			t.Errorf("the work has %v and %d responses, and a late client gets %v", work.Err(), len(op.kept), err)
+		op.lock.Lock()
+		kept := len(op.kept)
+		op.lock.Unlock()
+		if work.Err() == nil || kept > 0 || details(err)["errorClass"] != "INVALID_HANDLE.OPERATION_ABANDONED" {
+			t.Errorf("the work has %v and %d responses, and a late client gets %v", work.Err(), kept, err)
 		}
 		if time.Sleep(2 * memoryTime); op.session.operation("op") != nil {
 			t.Error("it is never forgotten")

@@ -11,7 +11,7 @@ import (
 
 // functionCall reads the arguments of a call and the clauses after them.
 func (p *parser) functionCall(start int, name string) spec.Expr {
-	c := &spec.Call{Name: name}
+	c := &spec.Call{Name: name, Spelled: name == "negative"}
 	p.expect("(")
 	if p.atAny("DISTINCT", "ALL") && !endsItem(p.peek(1)) {
 		c.Distinct = p.next().key == "DISTINCT"
