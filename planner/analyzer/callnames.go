@@ -25,6 +25,8 @@ func displayName(name string) string {
 		"e", "exp", "expm1", "floor", "hypot", "log", "log10", "log1p", "log2", "pi", "power", "radians", "regexp", "regexp_like",
 		"rlike", "sec", "signum", "sin", "sinh", "spark_partition_id", "sqrt", "tan", "tanh":
 		return strings.ToUpper(name)
+	case "array_agg":
+		return "collect_list"
 	case function.Product:
 		return "product"
 	}
