@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -22,9 +23,13 @@ type contest struct {
 	duckDB, gosql *shell
 	mysql         *shell // or nil; is checked and not timed: both dialects give one plan
 	others        []*shell
+	// limited, unless nil, is timed in place of duckDB. It has a memory limit, under which it may fail.
+	limited *shell
 }
 
-func (c *contest) timed() []*shell { return append([]*shell{c.gosql, c.duckDB}, c.others...) }
+func (c *contest) timed() []*shell {
+	return append([]*shell{c.gosql, cmp.Or(c.limited, c.duckDB)}, c.others...)
+}
 
 func (c *contest) timedNames() []string {
 	names := []string{"gosql"}
@@ -35,10 +40,14 @@ func (c *contest) timedNames() []string {
 }
 
 func (c *contest) all() []*shell {
-	if c.mysql == nil {
-		return c.timed()
+	all := c.timed()
+	if c.limited != nil {
+		all = append(all, c.duckDB)
 	}
-	return append(c.timed(), c.mysql)
+	if c.mysql != nil {
+		all = append(all, c.mysql)
+	}
+	return all
 }
 
 func (c *contest) stop() {
@@ -78,7 +87,7 @@ func (c *contest) measure(q query, want *answer, runs int) ([]usage, error) {
 
 func (c *contest) runChecked(s *shell, q query, want *answer) (usage, error) {
 	text := q.text
-	if s == c.duckDB {
+	if s == c.duckDB || s == c.limited {
 		text = q.forDuckDB
 	}
 	if want.failed[s] {
@@ -89,10 +98,10 @@ func (c *contest) runChecked(s *shell, q query, want *answer) (usage, error) {
 		run = s.queryWithKill
 	}
 	got, u, err := run(text)
-	if s.rival {
+	if s.rival && s != c.limited {
 		got = withDuckDBsDigits(got, want.rows)
 	}
-	if err == nil && s != c.duckDB {
+	if err == nil && s != c.duckDB && s != c.limited {
 		err = want.check(got)
 	}
 	if err != nil && s.rival {

@@ -145,12 +145,13 @@ func (o *suiteOptions) newContest(ctx context.Context, w *workspace, tables []ta
 	}
 	settings := slices.Concat(o.settings, o.conf)
 	c := &contest{duckDB: newDuckDBShell(ctx, w, tables)}
+	c.duckDB.setup = append(c.duckDB.setup, o.duckDBSetup...)
 	if o.memory > 0 {
 		settings = append(settings, fmt.Sprintf("spark.driver.memory=%dm", o.memory))
-		c.duckDB.setup = append(c.duckDB.setup, fmt.Sprintf("SET memory_limit = '%dMiB'", o.memory))
+		c.limited = new(*c.duckDB)
+		c.limited.rival, c.limited.setup = true, append(slices.Clip(c.duckDB.setup), fmt.Sprintf("SET memory_limit = '%dMiB'", o.memory))
 	}
 	c.gosql = gosqlShell(ctx, w, gosql, "spark", settings, tables)
-	c.duckDB.setup = append(c.duckDB.setup, o.duckDBSetup...)
 	if o.checksMySQL {
 		c.mysql = gosqlShell(ctx, w, gosql, "mysql", settings, tables)
 	}
