@@ -103,6 +103,9 @@ func (s *Shuffle[U]) ReadPiece(task *Task, partition, piece, n int, emit func([]
 // Split readies the shuffle for ReadPiece. Pieces of what is computed again would not be the same.
 func (s *Shuffle[U]) Split() { s.driver.stage.MarkUnrepeatable() }
 
+// Repeatable reports whether a shuffle that has run would have the same elements if it, and all before it, ran again.
+func (s *Shuffle[U]) Repeatable() bool { return s.driver.stage.Repeatable() }
+
 // Holder returns where the output lies that a partition of the parent has gone into, as a Locator would.
 func (s *Shuffle[U]) Holder(partition int) []string {
 	if location, ok := s.driver.parent.Context().scheduler.Holder(s.driver.stage, partition); ok {

@@ -51,6 +51,8 @@ type joinTable struct {
 	band  *bandIndex // nil unless it narrows the candidates
 }
 
+func (t *joinTable) size() int64 { return t.rows.Size() + t.index.Size() + t.band.size() }
+
 // tableBytes estimates what it takes at most to make a table of blocks of the given size.
 func tableBytes(blockBytes int64) int64 { return 5 * blockBytes }
 
@@ -78,11 +80,12 @@ func (j *hashJoin) newTable(blocks []*vector.Batch, lookups float64) (*joinTable
 
 // Build is a join whose build side has been computed.
 type Build struct {
-	query  *Query
-	join   *hashJoin
-	stored *blockShuffle
-	bytes  int64
-	table  *rdd.Broadcast[*joinTable] // nil if the budget cannot hold it
+	query      *Query
+	join       *hashJoin
+	stored     *blockShuffle
+	bytes      int64
+	table      *rdd.Broadcast[*joinTable] // nil if it is replicated, or the budget cannot hold it
+	replicated *replicated
 
 	// KeySets has, for each key, the values that a probe row needs for a match, or nil if they are not known.
 	KeySets []*rdd.Broadcast[*hashtable.KeySet]
@@ -106,21 +109,31 @@ func (q *Query) Build(input Rows, spec JoinSpec, estimatedProbes float64) (*Buil
 	if !q.worthSharing(b.bytes, spec, estimatedProbes) || !reservation.TryResize(tableBytes(b.bytes)) {
 		return b, nil
 	}
-	built, err := rdd.New(q.context, allBlocks{shuffled{b.stored}}).Consume(q.ctx, nil, &tableMaker{join: j, lookups: estimatedProbes})
-	if err != nil {
-		return nil, err
+	var size int64
+	var keySets []*hashtable.KeySet
+	if maker := (tableMaker{join: j, lookups: estimatedProbes}); q.mayReplicate(b) {
+		keySets, err = q.replicate(b, maker)
+	} else if keySets, err = q.share(b, maker); err == nil {
+		size = b.table.Value().size()
 	}
-	b.stored.Release()
-	table := built[0].table
-	size := table.rows.Size() + table.index.Size() + table.band.size()
-	b.table = q.broadcast(table)
-	for i, set := range built[0].keySets {
+	for i, set := range keySets {
 		if set != nil {
 			b.KeySets[i], size = q.broadcast(set), size+set.Size()
 		}
 	}
 	reservation.Resize(size)
-	return b, nil
+	return b, err
+}
+
+// share has one task make the table, and broadcasts it.
+func (q *Query) share(b *Build, maker tableMaker) ([]*hashtable.KeySet, error) {
+	built, err := rdd.New(q.context, allBlocks{shuffled{b.stored}}).Consume(q.ctx, nil, maker)
+	if err != nil {
+		return nil, err
+	}
+	b.stored.Release()
+	b.table = q.broadcast(built[0].table)
+	return built[0].keySets, nil
 }
 
 // worthSharing reports whether blocks of some size should become one table, of which each process has a copy.
@@ -130,7 +143,7 @@ func (q *Query) worthSharing(bytes int64, spec JoinSpec, probes float64) bool {
 	if tableBytes(bytes) > min(q.context.Budget().Limit()/2, shape.Memory/2, mostBytes) {
 		return false
 	}
-	// The driver sends every copy, where a shuffle would move each probe row once.
+	// Every executor gets a copy, where a shuffle would move each probe row once.
 	const cheapBytes, probeRowBytes = 256 << 20, 16
 	return shape.InProcess || len(spec.BuildKeys) == 0 || float64(bytes)*float64(shape.Executors) <= max(cheapBytes, probes*probeRowBytes)
 }
@@ -149,6 +162,8 @@ func (b *Build) Probe(input Rows) (Rows, error) {
 	input = q.prepend(input, j.ProbeKeys, j.needs().Keep(input.Columns))
 	j.probe = input.Columns
 	switch {
+	case b.replicated != nil:
+		return q.rows(&replicatedJoin{b.replicated, input.RDD, &j}, j.Output), nil
 	case b.table == nil:
 		return q.partitionedJoin(&j, input, q.readStored(b.stored, j.build), b.bytes)
 	case j.Build != None:

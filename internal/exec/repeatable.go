@@ -32,6 +32,7 @@ func (asStored) IgnoresOrder() bool  { return true }
 func (s sorting) IgnoresOrder() bool           { return s.limit == unlimited }
 func (f *filter) IgnoresOrder() bool           { return isSteady(f.condition) }
 func (b broadcastJoin) IgnoresOrder() bool     { return isSteady(b.join.Residual) }
+func (j *replicatedJoin) IgnoresOrder() bool   { return isSteady(j.join.Residual) }
 func (p *partitioned) IgnoresOrder() bool      { return isSteady(p.join.Residual) }
 func (p *partialAggregate) IgnoresOrder() bool { return isSteady(p.values...) }
 func (p *project) IgnoresOrder() bool          { return isSteady(slices.Concat(p.lists...)...) }

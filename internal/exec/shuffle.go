@@ -124,7 +124,7 @@ func (q *Query) Keep(input Rows) (rows *rdd.RDD[*vector.Batch], bytes int64, rel
 	}
 	kept := &Query{releases: []func(){s.Release}}
 	if !q.context.Shape().InProcess { // What an executor loses is computed again from the query's tables.
-		kept.releases, q.releases = append(q.releases, s.Release), nil
+		kept.releases, q.releases = slices.Concat(q.releases, kept.releases), nil
 	}
 	return q.readStored(s, input.Columns).RDD, bytes, kept.Close, nil
 }

@@ -179,8 +179,8 @@ func (r taskEnded) resultOf(launch *scheduler.Launch, m *member, data []byte) (a
 		return nil, err
 	}
 	for _, kept := range ended.kept {
-		if holder, ok := m.driver.scheduler.FindBroadcast(kept.Broadcast).Value().(scheduler.Holder); ok {
-			holder.KeptOn(m.id, kept)
+		if keeper, ok := m.driver.scheduler.FindBroadcast(kept.Broadcast).Value().(scheduler.Keeper); ok {
+			keeper.KeptOn(m.id, kept)
 		}
 	}
 	if launch.Updates, launch.Metrics = ended.updates, ended.metrics; launch.Outputs == scheduler.NoOutputs {

@@ -81,11 +81,15 @@ func (s *Scheduler) forgetBroadcast(id int64) {
 type Holder interface {
 	// FreeCopy is called when an executor forgets the broadcast.
 	FreeCopy()
+}
+
+// Keeper is a Holder of persisted partitions.
+type Keeper interface {
 	// KeptOn tells the driver's copy what an executor's has.
 	KeptOn(executor string, kept Kept)
 }
 
-// Kept is a partition that an executor has put in its copy of a Holder.
+// Kept is a partition that an executor has put in its copy of a Keeper.
 type Kept struct {
 	Broadcast int64
 	Partition int

@@ -114,6 +114,19 @@ func (stage *Stage) ID() int64 { return stage.state.id }
 // MarkUnrepeatable is for a reader that relies on more than which elements each partition has.
 func (stage *Stage) MarkUnrepeatable() { stage.state.unrepeatable.Store(true) }
 
+// Repeatable reports whether neither a stage that has run nor any of its ancestors is unrepeatable.
+func (stage *Stage) Repeatable() bool {
+	seen := map[*Stage]bool{}
+	for todo := []*Stage{stage}; len(todo) > 0; todo = todo[1:] {
+		if todo[0].state.unrepeatable.Load() {
+			return false
+		} else if !seen[todo[0]] {
+			seen[todo[0]], todo = true, append(todo, todo[0].Parents...)
+		}
+	}
+	return true
+}
+
 // prepare does, once and outside the scheduler's lock, what may be slow or may fail.
 func (s *Scheduler) prepare(stage *Stage) error {
 	stage.preparing.Lock()
