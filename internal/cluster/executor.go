@@ -20,7 +20,7 @@ var variables = sync.OnceValue(inspect.TakeSnapshot)
 // NoteVariables says that executors leave main here, although no session begins yet.
 func NoteVariables() { variables() }
 
-// ExecutorArgs, unless nil, is the command line of this program's executors, in place of its own.
+// ExecutorArgs is the command line of this program's executors, or nil for its own.
 var ExecutorArgs []string
 
 // ServeIfExecutor never returns in a process that was started as an executor.

@@ -1,6 +1,10 @@
 package hadooprpc
 
-import "google.golang.org/protobuf/encoding/protowire"
+import (
+	"slices"
+
+	"google.golang.org/protobuf/encoding/protowire"
+)
 
 // Message is an encoded protocol buffer. Fields go by number, as code
 // generated from Hadoop's .proto files would clash with the HDFS library's.
@@ -32,7 +36,7 @@ func (m Message) All(field Field) (values []Message) {
 			if kind == protowire.BytesType {
 				value, _ = protowire.ConsumeBytes(value)
 			}
-			values = append(values, value[:len(value):len(value)])
+			values = append(values, slices.Clip(value))
 		}
 		m = m[size:]
 	}

@@ -90,12 +90,12 @@ func TestOnlyVariablesThatHaveChangedAreRefused(t *testing.T) {
 
 func TestWhatIsErratic(t *testing.T) {
 	for name, f := range map[string]any{
-		"random":       func(n int) int { return rand.IntN(n) },
+		"random":       func(n int) int { return n + rand.IntN(9) },
 		"itself so":    rand.Int,
 		"the clock":    func() int64 { return time.Now().UnixNano() },
 		"a counter":    func() int64 { return counter.Add(1) },
 		"a write":      func() int { hidden++; return hidden },
-		"a file":       func(name string) ([]byte, error) { return os.ReadFile(name) },
+		"a file":       func(name string) ([]byte, error) { return os.ReadFile(name + ".txt") },
 		"an interface": func(s fmt.Stringer) string { return s.String() },
 		"a channel":    func(c chan int) int { return <-c },
 		"a map's order": func(m map[string]int) string {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/minio/minlz"
 	"google.golang.org/grpc/mem"
 )
 
@@ -46,8 +46,12 @@ func (chunkCodec) Marshal(value any) (mem.BufferSlice, error) {
 	}
 	var buffer *[]byte
 	if c.compress {
-		buffer = pool.Get(s2.MaxEncodedLen(len(c.data)) + trailerBytes)
-		*buffer, flags = s2.Encode(*buffer, c.data), flags|isCompressed
+		buffer = pool.Get(minlz.MaxEncodedLen(len(c.data)) + trailerBytes)
+		compressed, err := minlz.Encode(*buffer, c.data, minlz.LevelFastest)
+		if err != nil {
+			return nil, err
+		}
+		*buffer, flags = compressed, flags|isCompressed
 	} else {
 		buffer = pool.Get(len(c.data) + trailerBytes)
 		*buffer = append((*buffer)[:0], c.data...)
@@ -68,11 +72,11 @@ func (chunkCodec) Unmarshal(encoded mem.BufferSlice, value any) error {
 	checksum, flags := binary.LittleEndian.Uint32(data[size:]), data[size+trailerBytes-1]
 	c.following = int(binary.LittleEndian.Uint64(data[size+4:]))
 	if c.data, c.last = data[:size], flags&isLast != 0; flags&isCompressed != 0 {
-		length, err := s2.DecodedLen(c.data)
+		length, err := minlz.DecodedLen(c.data)
 		if err != nil || length > chunkBytes {
 			return errDamaged
 		}
-		if c.data, err = s2.Decode(nil, c.data); err != nil {
+		if c.data, err = minlz.Decode(nil, c.data); err != nil {
 			return errDamaged
 		}
 	}
