@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -45,6 +46,9 @@ func publish(flags *flag.FlagSet) func(context.Context, *workspace) error {
 			own := flag.NewFlagSet(part.title, flag.ContinueOnError)
 			measure := part.benchmark(own)
 			if err := own.Parse(append(part.args, "-runs", strconv.Itoa(*runs))); err != nil {
+				return err
+			}
+			if err := errors.Join(os.RemoveAll(w.dir), os.Mkdir(w.dir, 0o700)); err != nil { // Each expects an empty folder.
 				return err
 			}
 			if err := measure(ctx, w); err != nil {

@@ -52,16 +52,16 @@ type Settings struct {
 	quorumWait time.Duration
 }
 
-var (
-	localCluster = regexp.MustCompile(`^local-cluster\[\s*([1-9]\d{0,3})\s*,\s*([1-9]\d{0,3})\s*,\s*([1-9]\d{0,8})\s*]$`)
-	hostName     = regexp.MustCompile(`^[\w.:-]*$`)
+const (
+	localCluster = `^local-cluster\[\s*([1-9]\d{0,3})\s*,\s*([1-9]\d{0,3})\s*,\s*([1-9]\d{0,8})\s*]$`
+	hostName     = `^[\w.:-]*$`
 )
 
 // ReadSettings checks and returns them, for any master but the local ones.
 func ReadSettings(conf map[string]string) (*Settings, error) {
 	r, url := &settings.Reader{Conf: conf}, conf[MasterKey]
 	s := &Settings{Executors: 2, Executor: Size{Cores: 1, Memory: 1 << 30}, Driver: Size{Cores: 1, Memory: 1 << 30}, quorum: 0.8}
-	switch shape := localCluster.FindStringSubmatch(url); {
+	switch shape := regexp.MustCompile(localCluster).FindStringSubmatch(url); {
 	case shape != nil:
 		number := func(i int) int {
 			n, _ := strconv.Atoi(shape[i]) // It has matched.
@@ -94,7 +94,7 @@ func ReadSettings(conf map[string]string) (*Settings, error) {
 		s.port = r.Count("spark.driver.port", 0, 65535)
 	}
 	switch {
-	case !hostName.MatchString(conf[DriverHostKey]):
+	case !regexp.MustCompile(hostName).MatchString(conf[DriverHostKey]):
 		r.Fail(fmt.Errorf("%s is %q, which is no host name or IP address", DriverHostKey, conf[DriverHostKey]))
 	case r.Flag("spark.dynamicAllocation.enabled", false) && conf["spark.executor.instances"] == "" && s.LeavesMachine():
 		r.Fail(sqlerr.Unsupported("spark.dynamicAllocation.enabled; give a number of executors"))

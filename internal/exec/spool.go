@@ -129,7 +129,12 @@ func (s *spool) Read(partition int, emit func([]*vector.Batch) error) error {
 }
 
 func (s *spool) Encode(partition int, w io.Writer) error {
-	var encoder codec.Encoder
+	buffer := encodings.Get().(*[]byte)
+	encoder := codec.Encoder{Bytes: *buffer}
+	defer func() {
+		*buffer = encoder.Bytes
+		encodings.Put(buffer)
+	}()
 	return s.Read(partition, each(func(block *vector.Batch) error {
 		encoder.Bytes = encoder.Bytes[:0]
 		err := appendBlock(&encoder, block)
@@ -140,8 +145,12 @@ func (s *spool) Encode(partition int, w io.Writer) error {
 	}))
 }
 
+// encodings spares each partition that is fetched or read back a buffer of its own.
+var encodings = sync.Pool{New: func() any { return new([]byte) }}
+
 func decodeBlocks(r io.Reader, emit func([]*vector.Batch) error) error {
-	var data []byte
+	data := encodings.Get().(*[]byte)
+	defer encodings.Put(data)
 	var length [lengthBytes]byte
 	for input := bufio.NewReader(r); ; {
 		_, err := io.ReadFull(input, length[:])
@@ -150,11 +159,11 @@ func decodeBlocks(r io.Reader, emit func([]*vector.Batch) error) error {
 		}
 		block := new(vector.Batch)
 		if err == nil {
-			data = memory.Resize(data, int(binary.LittleEndian.Uint64(length[:])))
-			_, err = io.ReadFull(input, data)
+			*data = memory.Resize(*data, int(binary.LittleEndian.Uint64(length[:])))
+			_, err = io.ReadFull(input, *data)
 		}
 		if err == nil {
-			err = codec.For[vector.Batch]().Read(&codec.Decoder{Rest: data}, block)
+			err = codec.For[vector.Batch]().Read(&codec.Decoder{Rest: *data}, block)
 		}
 		if err != nil {
 			return fmt.Errorf("cannot read spilled or shuffled rows: %w", err)

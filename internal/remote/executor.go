@@ -113,10 +113,17 @@ type runningTask struct {
 func (o runTask) carryOut(e *Executor) {
 	ctx, cancel := context.WithCancel(e.decoding)
 	running, stage := &runningTask{cancel: cancel, grants: make(chan grant, 1)}, e.stage
+	var granted []int
 	task := &scheduler.Task{ID: o.id, Context: ctx, Budget: e.budget, First: o.first, Claim: func() (int, bool) {
-		e.report(claim{o.id})
-		granted := <-running.grants
-		return granted.partition, granted.ok
+		if len(granted) == 0 {
+			e.report(claim{o.id})
+			if granted = (<-running.grants).partitions; len(granted) == 0 {
+				return 0, false
+			}
+		}
+		partition := granted[0]
+		granted = granted[1:]
+		return partition, true
 	}}
 	e.tasks.Store(o.id, running)
 	go scheduler.Execute(func() (any, error) {
@@ -170,9 +177,8 @@ func (e *Executor) run(task *scheduler.Task, s *stage) ([]byte, error) {
 
 // grant answers a claim.
 type grant struct {
-	task      int64
-	partition int
-	ok        bool
+	task       int64
+	partitions []int
 }
 
 func (o grant) carryOut(e *Executor) {

@@ -137,13 +137,13 @@ func (m *member) task(id int64) *scheduler.Launch {
 	return m.tasks[id]
 }
 
-// claim asks for a task's next partition.
+// claim asks for a task's next partitions.
 type claim struct{ task int64 }
 
 func (c claim) deliver(m *member, _ *wire.Stream) error {
 	granted := grant{task: c.task}
 	if launch := m.task(c.task); launch != nil {
-		granted.partition, granted.ok = launch.Claim()
+		granted.partitions = launch.ClaimHandful()
 	}
 	m.post(granted)
 	return nil

@@ -60,6 +60,8 @@ type Launch struct {
 	Work  Work // as Prepare returned it
 	// Outputs is the number of partitions that a map stage writes, or NoOutputs.
 	Outputs int
+	// ClaimHandful is Claim for a task to which each call costs a round trip. None means the end.
+	ClaimHandful func() []int
 	// Done must be called exactly once, when the task has stopped or its executor is lost.
 	Done func(result any, err error)
 }

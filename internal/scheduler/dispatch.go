@@ -5,8 +5,12 @@ import (
 	"time"
 )
 
-// timeSlice is how long a task claims partitions before it gives way to a job that has fewer slots.
-const timeSlice = 50 * time.Millisecond
+const (
+	// timeSlice is how long a task claims partitions before it gives way to a job that has fewer slots.
+	timeSlice = 50 * time.Millisecond
+	// handfulTime is how much work a task may claim at once.
+	handfulTime = 20 * time.Millisecond
+)
 
 // attempt is the scheduler's record of a running task.
 type attempt struct {
@@ -22,7 +26,9 @@ type attempt struct {
 	stopped   chan struct{}
 
 	started, onPartition time.Time
+	handful              int      // how many partitions it claimed last, less one
 	twin                 *attempt // running on the same places
+	exhausted            bool     // a claim has been refused
 	twinned              bool     // it has or had one
 }
 
@@ -98,8 +104,9 @@ func (s *Scheduler) launch(state *stageState, e *executor, places []int) *attemp
 	s.post(task.event(TaskStarted))
 	launch := &Launch{
 		ID: task.id, Context: ctx, Inputs: state.inputs, First: task.begin(now),
-		Claim:    func() (int, bool) { return s.claim(task) },
-		Executor: e.ID, Stage: state.id, Round: state.round, Work: stage.prepared.Work, Outputs: stage.Outputs,
+		Claim:        func() (int, bool) { return s.claim(task) },
+		ClaimHandful: func() []int { return s.claimHandful(task) },
+		Executor:     e.ID, Stage: state.id, Round: state.round, Work: stage.prepared.Work, Outputs: stage.Outputs,
 	}
 	launch.Done = func(value any, err error) {
 		cancel()
@@ -143,10 +150,36 @@ func (a *attempt) place() int { return a.places[a.begun-1] }
 func (s *Scheduler) claim(task *attempt) (int, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if task.abandoned || task.executor.removed {
+	return s.advance(task, time.Now())
+}
+
+// claimHandful claims more the quicker partitions are, and fewer toward the end of the stage.
+// It claims one at a time where it matters which one a task is on.
+func (s *Scheduler) claimHandful(task *attempt) (partitions []int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now, more := time.Now(), 0
+	if !task.abandoned && task.stage.state.failures == nil && s.policy.Speculation == nil {
+		state, each := task.stage.state, now.Sub(task.onPartition)/time.Duration(task.handful+1)
+		more = min(int(handfulTime/(each+1)), state.pending.count/(2*len(state.running)), 4*task.begun)
+	}
+	for range 1 + more {
+		partition, ok := s.advance(task, now)
+		if !ok {
+			task.exhausted = true
+			break
+		}
+		partitions = append(partitions, partition)
+	}
+	task.handful = max(len(partitions)-1, 0)
+	return partitions
+}
+
+func (s *Scheduler) advance(task *attempt, now time.Time) (partition int, ok bool) {
+	if task.abandoned || task.executor.removed || task.exhausted {
 		return 0, false
 	}
-	state, now := task.stage.state, time.Now()
+	state := task.stage.state
 	if task.begun < len(task.places) {
 		return task.begin(now), true
 	}

@@ -152,3 +152,21 @@ func TestJobsShareTheSlots(t *testing.T) {
 		})
 	}
 }
+
+func TestQuickPartitionsAreClaimedByTheHandful(t *testing.T) {
+	simulate(t, 1, Policy{MaxFailures: 1}, func(t *testing.T, sim *simulation) {
+		sim.handfuls = true
+		j, rounds := sim.submit(sim.newStage(1000, NoOutputs, nil)), 0
+		for ; len(sim.tasks) > 0; rounds++ {
+			sim.round(succeed)
+		}
+		if sim.checkWhole(j.stage, j.results); rounds > 30 {
+			t.Errorf("that took %d claims", rounds)
+		}
+		sim.submit(sim.newStage(1000, NoOutputs, nil))
+		pass(time.Second)
+		if sim.step(0, nil); len(sim.tasks[0].claimed) != 2 {
+			t.Errorf("a slow task has claimed %v", sim.tasks[0].claimed)
+		}
+	})
+}

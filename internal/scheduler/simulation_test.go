@@ -20,6 +20,7 @@ type simulation struct {
 	stages    map[int64]*Stage
 	executors []string // those alive
 	added     int
+	handfuls  bool
 	applied   sync.Map // of fakeUpdate
 
 	mu      sync.Mutex // Jobs launch and release from their own goroutines.
@@ -165,8 +166,13 @@ func (sim *simulation) newStage(size, outputs int, locations func(int) []string,
 func (sim *simulation) step(i int, fail error) {
 	task := sim.tasks[i]
 	if fail == nil {
-		if partition, ok := task.Claim(); ok {
+		before := len(task.claimed)
+		if sim.handfuls {
+			task.claimed = append(task.claimed, task.ClaimHandful()...)
+		} else if partition, ok := task.Claim(); ok {
 			task.claimed = append(task.claimed, partition)
+		}
+		if len(task.claimed) > before {
 			return
 		}
 		fail = sim.fetch(task)
@@ -271,6 +277,7 @@ func TestAnyOrderOfFailures(t *testing.T) {
 				policy.Speculation = &Speculation{Quantile: 0.2, Multiplier: 1}
 			}
 			sim := newSimulation(t, seed, policy)
+			sim.handfuls = seed%13 < 6
 			for range 1 + seed%4 {
 				sim.addExecutor()
 			}

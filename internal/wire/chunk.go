@@ -13,6 +13,7 @@ import (
 
 const (
 	chunkBytes      = 256 << 10
+	smallChunk      = 16 << 10
 	leastCompressed = 1 << 10
 
 	// A chunk travels as its data, the CRC-32C of the plain data, the count of those following, and a byte of flags.
@@ -33,6 +34,19 @@ var (
 	castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
 )
 
+// bufferPool has buffers for any chunk. gRPC's own pool would clear a megabyte for each.
+type bufferPool struct{ sync.Pool }
+
+var buffers = &bufferPool{sync.Pool{New: func() any { return new(make([]byte, minlz.MaxEncodedLen(chunkBytes)+trailerBytes)) }}}
+
+func (p *bufferPool) Get(length int) *[]byte {
+	buffer := p.Pool.Get().(*[]byte)
+	*buffer = (*buffer)[:length]
+	return buffer
+}
+
+func (p *bufferPool) Put(buffer *[]byte) { p.Pool.Put(buffer) }
+
 // chunkCodec makes gRPC's messages of chunks.
 type chunkCodec struct{}
 
@@ -40,6 +54,9 @@ func (chunkCodec) Name() string { return "gosql" }
 
 func (chunkCodec) Marshal(value any) (mem.BufferSlice, error) {
 	c, pool := value.(*chunk), mem.DefaultBufferPool()
+	if len(c.data) > smallChunk {
+		pool = buffers
+	}
 	var flags byte
 	if c.last {
 		flags |= isLast

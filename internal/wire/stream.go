@@ -19,7 +19,6 @@ type Stream struct {
 		SendMsg(any) error
 		RecvMsg(any) error
 	}
-	received chunk
 }
 
 // Context returns a context that ends with the stream.
@@ -57,7 +56,9 @@ func (s *Stream) send(data []byte, ends bool) error {
 
 // SendWritten sends what write writes as one message. If that fails, the stream must end.
 func (s *Stream) SendWritten(write func(io.Writer) error) error {
-	w := &writer{stream: s}
+	buffer := buffers.Get(0)
+	defer buffers.Put(buffer)
+	w := &writer{stream: s, pending: *buffer}
 	if err := write(w); err != nil {
 		return err
 	}
@@ -110,28 +111,34 @@ func (s *Stream) Receive() ([]byte, error) {
 }
 
 // Reader returns the next message as it arrives. Only a whole one ends in io.EOF.
-func (s *Stream) Reader() io.Reader {
-	s.received.last = false
-	return &reader{stream: s}
-}
+func (s *Stream) Reader() io.Reader { return &reader{stream: s} }
 
 type reader struct {
 	stream *Stream
+	buffer *[]byte // from the pool, while the message is under way
 	rest   []byte
+	last   bool
 }
 
 func (r *reader) Read(p []byte) (int, error) {
-	for next := &r.stream.received; len(r.rest) == 0; r.rest = next.data {
-		if next.last {
+	for len(r.rest) == 0 {
+		if r.last {
 			return 0, io.EOF
 		}
-		if err := r.stream.chunks.RecvMsg(next); errors.Is(err, io.EOF) {
+		if r.buffer == nil {
+			r.buffer = buffers.Get(0)
+		}
+		next := chunk{data: *r.buffer}
+		if err := r.stream.chunks.RecvMsg(&next); errors.Is(err, io.EOF) {
 			return 0, io.ErrUnexpectedEOF
 		} else if err != nil {
 			return 0, plain(err)
 		}
+		r.rest, r.last = next.data, next.last
 	}
 	n := copy(p, r.rest)
-	r.rest = r.rest[n:]
+	if r.rest = r.rest[n:]; r.last && len(r.rest) == 0 {
+		buffers.Put(r.buffer)
+	}
 	return n, nil
 }
