@@ -105,7 +105,7 @@ func describeSetting(ctx context.Context, runs int) (string, error) {
 		return "", err
 	}
 	kibibytes, _ := strconv.ParseFloat(strings.TrimSuffix(kernelFact("meminfo", "MemTotal"), " kB"), 64)
-	return fmt.Sprintf("Medians of %d runs on %d cores (%s) with %.0f GiB. The peers are DuckDB %s, %s.", runs, cores, kernelFact("cpuinfo", "model name"), kibibytes/(1<<20),
+	return fmt.Sprintf("Timed runs of each query: %d, of which the median counts. They ran on %d cores (%s) with %.0f GiB. The peers are DuckDB %s, %s.", runs, cores, kernelFact("cpuinfo", "model name"), kibibytes/(1<<20),
 		strings.TrimPrefix(version, "v"), strings.ReplaceAll(strings.Join(strings.Fields(peerRequirements), ", "), "==", " ")), nil
 }
 
