@@ -89,7 +89,12 @@ func resolveBitwise(s Site) error {
 
 // combineWords computes AND or OR, for integers of any one width.
 func combineWords(dst, a, b []byte, or bool) int {
-	words := func(data []byte) []int64 { return (&vector.Vector{Data: data}).Values[int64]() }
+	words := func(data []byte) []int64 {
+		if len(data) < 8 { // Even an empty slice of words must point at a whole one.
+			return nil
+		}
+		return (&vector.Vector{Data: data}).Values[int64]()
+	}
 	results, x, y, either := words(dst), words(a), words(b), -int64(vector.Bit(or))
 	for i := range results {
 		results[i] = x[i]&y[i] | (x[i]|y[i])&either

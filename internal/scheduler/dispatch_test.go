@@ -60,9 +60,9 @@ func TestTasksPreferTheirHostsAndProcesses(t *testing.T) {
 func TestOtherHostsWaitOnlyForOneThatHasAnExecutor(t *testing.T) {
 	simulate(t, 2, Policy{MaxFailures: 1, LocalityWait: 3 * time.Second}, func(t *testing.T, sim *simulation) {
 		sim.submit(sim.newStage(9, NoOutputs, func(int) []string { return []string{"host0", "host7"} }))
-		pass(2 * time.Second)
+		sim.pass(2 * time.Second)
 		early := sim.busy()
-		if pass(time.Second); early != "[0]" || sim.busy() != "[0 1]" {
+		if sim.pass(time.Second); early != "[0]" || sim.busy() != "[0 1]" {
 			t.Errorf("%s ran before the wait was over, and %s after", early, sim.busy())
 		}
 		sim.drain()
@@ -89,7 +89,7 @@ func TestAFailingExecutorIsExcludedForAWhile(t *testing.T) {
 		}
 		sim.submit(sim.newStage(100, NoOutputs, nil))
 		early := sim.busy()
-		if pass(time.Minute); early != "[0 2]" || sim.busy() != "[0 1 2]" {
+		if sim.pass(time.Minute); early != "[0 2]" || sim.busy() != "[0 1 2]" {
 			t.Errorf("%s ran, and later %s", early, sim.busy())
 		}
 	})
@@ -113,7 +113,7 @@ func TestATwinOvertakesAStraggler(t *testing.T) {
 		stuck := sim.tasks[0]
 		sim.step(0, nil) // It hangs in its second partition.
 		for i := 0; !j.done && i < 1000; i++ {
-			if pass(20 * time.Millisecond); len(sim.tasks) > 1 {
+			if sim.pass(20 * time.Millisecond); len(sim.tasks) > 1 {
 				sim.step(1+i%(len(sim.tasks)-1), nil)
 				synctest.Wait()
 			}
@@ -138,7 +138,7 @@ func TestJobsShareTheSlots(t *testing.T) {
 			const rounds = 300
 			turns := map[int64]int{}
 			for range rounds {
-				pass(10 * time.Millisecond)
+				sim.pass(10 * time.Millisecond)
 				sim.round(func(task *fakeTask) error {
 					turns[task.Stage]++
 					return nil
@@ -164,7 +164,7 @@ func TestQuickPartitionsAreClaimedByTheHandful(t *testing.T) {
 			t.Errorf("that took %d claims", rounds)
 		}
 		sim.submit(sim.newStage(1000, NoOutputs, nil))
-		pass(time.Second)
+		sim.pass(time.Second)
 		if sim.step(0, nil); len(sim.tasks[0].claimed) != 2 {
 			t.Errorf("a slow task has claimed %v", sim.tasks[0].claimed)
 		}

@@ -230,7 +230,7 @@ func (sim *simulation) submit(stage *Stage) *fakeJob {
 func (sim *simulation) drain() {
 	for synctest.Wait(); ; synctest.Wait() {
 		if len(sim.tasks) == 0 {
-			pass(sim.scheduler.policy.LocalityWait)
+			sim.pass(sim.scheduler.policy.LocalityWait)
 		}
 		if len(sim.tasks) == 0 {
 			return
@@ -240,8 +240,11 @@ func (sim *simulation) drain() {
 }
 
 // pass lets time go by.
-func pass(d time.Duration) {
-	time.Sleep(d)
+func (sim *simulation) pass(d time.Duration) {
+	sim.mu.Lock() // What the test has read comes before what a timer launches.
+	over := time.After(d)
+	sim.mu.Unlock()
+	<-over
 	synctest.Wait()
 }
 
@@ -258,7 +261,7 @@ func (sim *simulation) disturb(shuffles []*Stage, jobs []*fakeJob) {
 	case roll < 8:
 		sim.scheduler.Release(shuffles[sim.random.IntN(len(shuffles))])
 	case roll < 20:
-		pass(time.Duration(sim.random.IntN(400)) * time.Millisecond)
+		sim.pass(time.Duration(sim.random.IntN(400)) * time.Millisecond)
 	case len(sim.tasks) == 0:
 	case roll < 26:
 		sim.step(sim.random.IntN(len(sim.tasks)), errTask)
