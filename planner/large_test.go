@@ -124,6 +124,9 @@ func TestLargeInputs(t *testing.T) {
 		{name: "spilling elsewhere", master: rddtest.Master, memory: "4m", splitRows: 50_000, batchRows: 4096},
 	} {
 		t.Run(s.name, func(t *testing.T) {
+			if testing.Short() && s.master != "local[2]" {
+				t.Skip("a short run is for the race detector, which needs tasks that share a process")
+			}
 			r := s.start(t)
 			r.define("fact", factQuery)
 			budget := r.context.Budget()

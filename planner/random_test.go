@@ -27,7 +27,11 @@ func TestRandomQueriesGiveTheSameRowsEveryWay(t *testing.T) {
 		runners = append(runners, r)
 	}
 	var withRows uint64
-	for seed := range *randomQueries {
+	count := *randomQueries
+	if testing.Short() {
+		count /= 4
+	}
+	for seed := range count {
 		query := randomsql.Query(seed)
 		want, err := runners[0].tryRows(query)
 		if err != nil && strings.Contains(err.Error(), "UNSUPPORTED_FEATURE") {
@@ -46,7 +50,7 @@ func TestRandomQueriesGiveTheSameRowsEveryWay(t *testing.T) {
 			}
 		}
 	}
-	if withRows < *randomQueries/2 {
+	if withRows < count/2 {
 		t.Errorf("only %d queries gave rows", withRows)
 	}
 }

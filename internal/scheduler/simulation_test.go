@@ -273,7 +273,11 @@ func (sim *simulation) disturb(shuffles []*Stage, jobs []*fakeJob) {
 
 func TestAnyOrderOfFailures(t *testing.T) {
 	outcomes := map[string]int{}
-	for seed := range uint64(4000) {
+	seeds := uint64(4000)
+	if testing.Short() {
+		seeds = 400
+	}
+	for seed := range seeds {
 		synctest.Test(t, func(t *testing.T) {
 			policy := Policy{MaxFailures: 1 + int(seed%3), LocalityWait: time.Duration(seed%5) * time.Second / 4, Exclusion: time.Duration(seed%7) * time.Second}
 			if seed%11 < 5 {
