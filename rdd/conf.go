@@ -6,14 +6,13 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"github.com/gosql/gosql/internal/cluster"
+	"github.com/gosql/gosql/internal/settings"
 )
 
 const (
-	confMaster      = cluster.MasterKey
-	confAppName     = cluster.NameKey
-	confAppID       = "spark.app.id"
-	confMemory      = "spark.driver.memory"
-	confParallelism = "spark.default.parallelism"
+	confMaster  = cluster.MasterKey
+	confAppName = cluster.NameKey
+	confAppID   = "spark.app.id"
 )
 
 // defaultMemory is half of what the process may use: the collector lets the heap grow to twice its live size.
@@ -30,7 +29,7 @@ func defaultMemory() int64 {
 }
 
 // maxPartitions bounds the partition counts that users ask for.
-const maxPartitions = 1 << 20
+const maxPartitions = settings.MostPartitions
 
 // partitionCount reads the optional last argument of an operation.
 func partitionCount(operation string, given []int, otherwise int) (int, error) {

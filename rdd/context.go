@@ -47,7 +47,11 @@ func NewContext(conf map[string]string) (*Context, error) {
 	maps.Copy(c.conf, cluster.SubmittedConf())
 	maps.Copy(c.conf, conf)
 	r := settings.Reader{Conf: c.conf}
-	c.budget = memory.NewBudget(r.Size(confMemory, defaultMemory()), r.Scratch())
+	limit := r.DriverMemory()
+	if limit == 0 {
+		limit = defaultMemory()
+	}
+	c.budget = memory.NewBudget(limit, r.Scratch())
 	master, isLocal := scheduler.LocalMaster(c.Master(), c.budget)
 	c.shape = Shape{Executors: 1, Slots: master.Parallelism, Memory: c.budget.Limit(), InProcess: true}
 	var backend *cluster.Backend
@@ -58,7 +62,7 @@ func NewContext(conf map[string]string) (*Context, error) {
 		}
 		master, c.shape = backend.Master(), Shape{Executors: backend.Executors, Slots: backend.Executor.Cores, Memory: backend.Executor.Memory}
 	}
-	if c.parallelism = r.Count(confParallelism, master.Parallelism, maxPartitions); r.Err != nil {
+	if c.parallelism = cmp.Or(r.Parallelism(), master.Parallelism); r.Err != nil {
 		return nil, r.Err
 	}
 	storage.Configure(c.conf)

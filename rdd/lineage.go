@@ -80,7 +80,7 @@ func needsOf(last node) (n needs, err error) {
 			n.pins = append(n.pins, source.heldBy())
 		}
 		n.erratic = n.erratic || isErratic(source)
-		n.heedsOrder = n.heedsOrder || len(dependencies) > 0 && !ignoresOrder(source)
+		n.heedsOrder = n.heedsOrder || len(dependencies) > 0 && !IgnoresOrder(source)
 		for _, d := range dependencies {
 			if seen[d] {
 				continue

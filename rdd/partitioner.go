@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/gosql/gosql/internal/keyed"
+	"github.com/gosql/gosql/internal/settings"
 )
 
 // Partitioner says in which partition a key lies. Operations by key do not shuffle an
@@ -69,7 +70,7 @@ func (p *Partitioner[K]) layout(bucketsEach int) keyed.Layout[K] {
 // defaultPartitions is spark.default.parallelism if that is set, or else the most that an input has.
 func defaultPartitions(inputs ...node) (n int) {
 	c := inputs[0].Context()
-	if _, set := c.conf[confParallelism]; set {
+	if _, set := c.conf[settings.ParallelismKey]; set {
 		return c.parallelism
 	}
 	for _, input := range inputs {

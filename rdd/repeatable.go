@@ -7,7 +7,8 @@ import "github.com/gosql/gosql/internal/scheduler"
 // partitions alone. After any other, what has been made of its output is computed again too.
 type Orderless interface{ IgnoresOrder() bool }
 
-func ignoresOrder(step any) bool {
+// IgnoresOrder reports whether a step is Orderless, and says so.
+func IgnoresOrder(step any) bool {
 	orderless, ok := step.(Orderless)
 	return ok && orderless.IgnoresOrder()
 }
@@ -18,7 +19,7 @@ func (*union[T]) IgnoresOrder() bool          { return true }
 func (*coalesced) IgnoresOrder() bool         { return true }
 func (*product[T, U]) IgnoresOrder() bool     { return true }
 func (shuffled[U]) IgnoresOrder() bool        { return true }
-func (s *merged[T]) IgnoresOrder() bool       { return ignoresOrder(s.merger) }
+func (s *merged[T]) IgnoresOrder() bool       { return IgnoresOrder(s.merger) }
 
 // Groups are left out, as a function could pick a group's first value.
 func (reducing[K, V]) IgnoresOrder() bool     { return true }
@@ -30,19 +31,20 @@ func (fullJoin[K, V, W]) IgnoresOrder() bool  { return true }
 func (elementMerger) IgnoresOrder() bool      { return true }
 func (sorting[T]) IgnoresOrder() bool         { return true }
 
-func (s recordShuffler[T]) IgnoresOrder() bool {
-	_, deals := any(s.sinks).(dealing)
-	return !deals
+func (s recordShuffler[T]) IgnoresOrder() bool { return IgnoresOrder(s.sinks) }
+func (keyedStart[T, K]) IgnoresOrder() bool    { return true }
+func (rangeStart[T, K]) IgnoresOrder() bool    { return true }
+
+// erratic is a step that may give other elements for the very same input.
+type erratic interface{ isErratic() bool }
+
+func isErratic(step any) bool {
+	e, ok := step.(erratic)
+	return ok && e.isErratic()
 }
 
-// isErratic reports whether a source may give other elements for the very same input.
-func isErratic(source anySource) bool {
-	s, ok := source.(*passed)
-	if ok {
-		_, ok = s.pass.(piping)
-	}
-	return ok
-}
+func (s *passed) isErratic() bool { return isErratic(s.pass) }
+func (piping) isErratic() bool    { return true }
 
 // ErrInputChanged fails a job on a pinned RDD.
 var ErrInputChanged = scheduler.ErrInputChanged

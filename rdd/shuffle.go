@@ -54,7 +54,7 @@ func NewShuffle[T, U any](parent *RDD[T], s Shuffler[T, U]) *Shuffle[U] {
 	spec, surveys, err := stageSpec(parent, nil, &consumeWork[T, MapOutput[U]]{input: parent, consumer: s}, shuffle.partitions)
 	shuffle.driver = &mapStage{parent: parent, surveys: surveys, err: err}
 	if err == nil {
-		spec.Unrepeatable = spec.Unrepeatable || !ignoresOrder(s)
+		spec.Unrepeatable = spec.Unrepeatable || !IgnoresOrder(s)
 		shuffle.driver.stage = parent.context.scheduler.NewStage(spec)
 		shuffle.id = shuffle.driver.stage.ID()
 	}

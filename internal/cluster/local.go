@@ -40,28 +40,17 @@ func openLocal(_ context.Context, app *App, _ *Settings) (Manager, error) {
 }
 
 func (l local) Run(ctx context.Context, r Request) error {
-	cmd, pipe, err := command(ctx, l.app.Program, executorRole, l.app.ExecutorArgs, &l.app.Ticket)
-	if err != nil {
-		return err
-	}
+	cmd := newChild(ctx, l.app.Program, executorRole, l.app.ExecutorArgs)
 	cmd.Env = append(cmd.Env, texts(l.app.ExecutorEnv)...)
 	for name, value := range r.Env() {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
-	var log excerpt
-	cmd.Dir = l.folder
-	cmd.Stdout = io.MultiWriter(&log, os.Stderr)
+	cmd.Dir, cmd.Stdout = l.folder, io.MultiWriter(&cmd.log, os.Stderr)
 	cmd.Stderr = cmd.Stdout
-	err = cmd.Start()
-	if pipe.Close(); err == nil {
-		err = cmd.Wait()
-	}
-	if cmd.ProcessState == nil {
+	if err := cmd.start(&l.app.Ticket); err != nil {
 		return ExitOf(err)
 	}
-	exit := exitOfProcess(cmd.ProcessState)
-	exit.Log = string(log.kept)
-	return exit
+	return cmd.wait()
 }
 
 func (l local) Close(error) { _ = os.RemoveAll(l.folder) } // It holds only links.

@@ -15,29 +15,46 @@ import (
 	"golang.org/x/term"
 )
 
-// command returns a program that gets a ticket through a pipe. Close the pipe once it has started.
-func command(ctx context.Context, program, role string, args [][]byte, t *Ticket) (_ *exec.Cmd, pipe io.Closer, _ error) {
+// child is a program that gets a ticket through a pipe.
+type child struct {
+	*exec.Cmd
+	log excerpt // of whatever is written to it
+}
+
+func newChild(ctx context.Context, program, role string, args [][]byte) *child {
+	cmd := exec.CommandContext(ctx, program)
+	cmd.Args, cmd.Env = texts(args), append(os.Environ(), TicketVariable+"="+ticketInPipe, RoleVariable+"="+role)
+	cmd.WaitDelay = time.Second // A child that it leaves behind may hold its output.
+	return &child{Cmd: cmd}
+}
+
+func (c *child) start(t *Ticket) error {
 	data, err := t.Encode()
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	r, w, err := os.Pipe()
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
+	defer r.Close()
 	go func() {
 		defer w.Close()
 		_, _ = w.Write(data) // A program that does not read it fails by itself.
 	}()
-	cmd := exec.CommandContext(ctx, program)
-	cmd.Args, cmd.ExtraFiles, cmd.Env = texts(args), []*os.File{r}, append(os.Environ(), TicketVariable+"="+ticketInPipe, RoleVariable+"="+role)
-	cmd.WaitDelay = time.Second // A child that it leaves behind may hold its output.
-	return cmd, r, nil
+	c.ExtraFiles = []*os.File{r}
+	if err := c.Start(); err != nil {
+		return errCannotStart(err)
+	}
+	return nil
 }
 
-func exitOfProcess(state *os.ProcessState) *Exit {
-	exit := &Exit{Status: state.ExitCode(), Reason: state.String()}
-	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+func (c *child) wait() *Exit {
+	if err := c.Wait(); c.ProcessState == nil {
+		return ExitOf(err)
+	}
+	exit := &Exit{Status: c.ProcessState.ExitCode(), Reason: c.ProcessState.String(), Log: string(c.log.kept)}
+	if status, ok := c.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		exit.Status = 128 + int(status.Signal())
 	}
 	return exit
@@ -79,21 +96,16 @@ func Supervise(app *App, s *Settings, m Manager, keepLog bool) error {
 		defer agent.Close()
 		ticket.Agent = net.JoinHostPort(loopback, strconv.Itoa(agent.Port()))
 	}
-	cmd, pipe, err := command(context.Background(), app.Program, driverRole, app.Args, &ticket)
-	if err != nil {
-		return err
-	}
-	var log excerpt
+	cmd := newChild(context.Background(), app.Program, driverRole, app.Args)
 	if cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr; keepLog {
-		cmd.Stderr = io.MultiWriter(&log, os.Stderr)
+		cmd.Stderr = io.MultiWriter(&cmd.log, os.Stderr)
 	}
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer close(signals)
 	defer signal.Stop(signals)
-	err = cmd.Start()
-	if pipe.Close(); err != nil {
-		return errCannotStart(err)
+	if err := cmd.start(&ticket); err != nil {
+		return err
 	}
 	go func() {
 		for received := range signals {
@@ -102,12 +114,8 @@ func Supervise(app *App, s *Settings, m Manager, keepLog bool) error {
 			}
 		}
 	}()
-	if err := cmd.Wait(); cmd.ProcessState == nil {
-		return err
-	} else if cmd.ProcessState.Success() {
-		return nil
+	if exit := cmd.wait(); exit.Status != 0 {
+		return exit
 	}
-	exit := exitOfProcess(cmd.ProcessState)
-	exit.Log = string(log.kept)
-	return exit
+	return nil
 }

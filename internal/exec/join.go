@@ -194,12 +194,14 @@ type allBlocks struct{ shuffled }
 func (allBlocks) NumPartitions() int { return 1 }
 
 func (a allBlocks) Open(task *rdd.Task) (reader, error) {
-	return rdd.ComputeFunc[*vector.Batch](func(_ int, emit func([]*vector.Batch) error) (err error) {
-		for partition := 0; err == nil && partition < a.shuffle.NumPartitions(); partition++ {
-			err = a.shuffle.Read(task, partition, emit)
-		}
-		return err
-	}), nil
+	return rdd.ComputeFunc[*vector.Batch](func(_ int, emit func([]*vector.Batch) error) error { return a.readAll(task, emit) }), nil
+}
+
+func (s shuffled) readAll(task *rdd.Task, emit func([]*vector.Batch) error) (err error) {
+	for partition := 0; err == nil && partition < s.shuffle.NumPartitions(); partition++ {
+		err = s.shuffle.Read(task, partition, emit)
+	}
+	return err
 }
 
 // tableMaker is both the consumer that makes a join's table, and its one sink.

@@ -60,10 +60,8 @@ func (r *replicated) table(task *rdd.Task) (madeTable, error) {
 		return own.made, nil
 	}
 	maker := r.maker
-	for partition := range r.shuffle.NumPartitions() {
-		if err := r.shuffle.Read(task, partition, func(blocks []*vector.Batch) error { return maker.Write(partition, blocks) }); err != nil {
-			return madeTable{}, err
-		}
+	if err := r.readAll(task, func(blocks []*vector.Batch) error { return maker.Write(0, blocks) }); err != nil {
+		return madeTable{}, err
 	}
 	made, err := maker.Finish()
 	if !own.freed {

@@ -11,14 +11,9 @@ import (
 // These are the steps that give the same rows whatever the order of their input: see rdd.Orderless.
 // Leaving one out only makes the recovery from a lost executor slower.
 
-func ignoresOrder(step any) bool {
-	orderless, ok := step.(rdd.Orderless)
-	return ok && orderless.IgnoresOrder()
-}
-
-func (s shuffler) IgnoresOrder() bool         { return ignoresOrder(s.filler) }
-func (t *transformed) IgnoresOrder() bool     { return ignoresOrder(t.op) }
-func (w *wholePartitions) IgnoresOrder() bool { return ignoresOrder(w.op) }
+func (s shuffler) IgnoresOrder() bool         { return rdd.IgnoresOrder(s.filler) }
+func (t *transformed) IgnoresOrder() bool     { return rdd.IgnoresOrder(t.op) }
+func (w *wholePartitions) IgnoresOrder() bool { return rdd.IgnoresOrder(w.op) }
 
 func (storing) IgnoresOrder() bool   { return true }
 func (hashing) IgnoresOrder() bool   { return true }

@@ -82,6 +82,22 @@ func (c Client) Call(ctx context.Context, address, method string, request Messag
 	return c.converse(conn, method, request)
 }
 
+// CallActive tries each server of a pair once. It returns the reply of the active one, and its place.
+func (c Client) CallActive(ctx context.Context, addresses []string, method string, request Message) (reply Message, active int, err error) {
+	for active = range addresses {
+		if reply, err = c.Call(ctx, addresses[active], method, request); !MayPass(err) {
+			break
+		}
+	}
+	return reply, active, err
+}
+
+// MayPass tells a failover or a broken connection from an answer.
+func MayPass(err error) bool {
+	_, network := errors.AsType[*net.OpError](err)
+	return network || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || IsException(err, "StandbyException", "RetriableException")
+}
+
 func (c Client) converse(conn io.ReadWriter, method string, request Message) (Message, error) {
 	const version, simple, sasl = "hrpc\x09\x00", "\x00", "\xdf"
 	clientID := rand.Text()[:16]

@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	enabledKey = "spark.ui.enabled"
+	// EnabledKey is the setting that switches the page on.
+	EnabledKey = "spark.ui.enabled"
 	portKey    = "spark.ui.port"
 	// portsTried is how many ports are tried from the one that is asked for, as in Spark.
 	portsTried = 17
@@ -36,9 +37,9 @@ type Page struct {
 // if spark.ui.enabled is false, or if that is not set and byDefault is false.
 func Start(e *engine.Engine, byDefault bool) (*Page, error) {
 	conf := e.Context().Conf()
-	enabled, err := strconv.ParseBool(cmp.Or(conf[enabledKey], strconv.FormatBool(byDefault)))
+	enabled, err := strconv.ParseBool(cmp.Or(conf[EnabledKey], strconv.FormatBool(byDefault)))
 	if err != nil {
-		return nil, fmt.Errorf("%s is %q, which is neither true nor false", enabledKey, conf[enabledKey])
+		return nil, fmt.Errorf("%s is %q, which is neither true nor false", EnabledKey, conf[EnabledKey])
 	} else if !enabled {
 		return nil, nil
 	}

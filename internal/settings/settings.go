@@ -84,6 +84,18 @@ func withUnit[T ~int64](text string, units map[string]T) (T, bool) {
 	return T(n) * unit, known && err == nil && n <= math.MaxInt64/int64(unit)
 }
 
+// MostPartitions bounds the numbers of partitions that users ask for.
+const MostPartitions = 1 << 20
+
+// ParallelismKey is the setting for the default number of partitions.
+const ParallelismKey = "spark.default.parallelism"
+
+// Parallelism reads that setting, which is 0 unless it is set.
+func (r *Reader) Parallelism() int { return r.Count(ParallelismKey, 0, MostPartitions) }
+
+// DriverMemory reads spark.driver.memory, which is 0 unless it is set.
+func (r *Reader) DriverMemory() int64 { return r.Size("spark.driver.memory", 0) }
+
 // Scratch returns the folder in which to spill, which it makes, or "" for the temporary folder.
 func (r *Reader) Scratch() string {
 	const key = "spark.local.dir"

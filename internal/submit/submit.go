@@ -18,14 +18,13 @@ import (
 	"github.com/gosql/gosql/internal/cluster/kube"
 	"github.com/gosql/gosql/internal/cluster/yarn"
 	"github.com/gosql/gosql/internal/engine"
+	"github.com/gosql/gosql/internal/jobpage"
 	"github.com/gosql/gosql/internal/scheduler"
 	"github.com/gosql/gosql/internal/settings"
 )
 
 // DeployModeKey says where the driver runs: client or cluster.
 const DeployModeKey = "spark.submit.deployMode"
-
-const pageKey = "spark.ui.enabled"
 
 // DriverError is the failure of a driver that has run on this terminal, and so has said why.
 type DriverError struct{ *cluster.Exit }
@@ -57,8 +56,8 @@ func New(conf map[string]string) (_ *Submission, err error) {
 		s.inCluster = mode == "cluster"
 	}
 	s.waits = r.Flag("spark.yarn.submit.waitAppCompletion", true) && r.Flag("spark.kubernetes.submission.waitAppCompletion", true)
-	r.Size("spark.driver.memory", 0)
-	r.Count("spark.default.parallelism", 0, 1<<20)
+	r.DriverMemory()
+	r.Parallelism()
 	return s, errors.Join(r.Err, engine.CheckSettings(conf))
 }
 
@@ -80,8 +79,8 @@ func (s *Submission) Run(ctx context.Context, target string, args []string) erro
 	if s.inCluster {
 		return s.runInCluster(ctx, app)
 	}
-	if app.Conf[pageKey] == "" {
-		app.Conf[pageKey] = "true"
+	if app.Conf[jobpage.EnabledKey] == "" {
+		app.Conf[jobpage.EnabledKey] = "true"
 	}
 	var manager cluster.Manager
 	if s.leavesMachine() {

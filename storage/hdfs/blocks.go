@@ -67,10 +67,6 @@ func (f *fileSystem) blocksOf(ctx context.Context, file storage.FileInfo) []bloc
 // ask makes a call that the library lacks. It tries each NameNode once, and returns the active one's reply.
 func (c *cluster) ask(ctx context.Context, method string, request hadooprpc.Message) (reply hadooprpc.Message, err error) {
 	client := hadooprpc.Client{Protocol: "org.apache.hadoop.hdfs.protocol.ClientProtocol", User: c.options.User}
-	for _, address := range c.options.Addresses {
-		if reply, err = client.Call(ctx, address, method, request); err == nil || !mayPass(err) {
-			break
-		}
-	}
+	reply, _, err = client.CallActive(ctx, c.options.Addresses, method, request)
 	return reply, err
 }

@@ -124,7 +124,7 @@ type exception interface {
 // mayPass tells a failover or a broken connection from an answer.
 func mayPass(err error) bool {
 	if _, ok := errors.AsType[exception](err); ok {
-		return hadooprpc.IsException(err, "StandbyException", "RetriableException")
+		return hadooprpc.MayPass(err)
 	}
 	if _, ok := errors.AsType[*net.OpError](err); ok {
 		return true

@@ -8,9 +8,7 @@ package yarn
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net"
 	"strings"
 	"time"
@@ -68,20 +66,12 @@ func newClient(conf map[string]string) (*resourceManager, error) {
 	return newResourceManager(conf, hadooprpc.Client{Protocol: clientProtocol, User: user}, "address", "8032")
 }
 
-// mayPass tells a failover or a broken connection from an answer.
-func mayPass(err error) bool {
-	_, network := errors.AsType[*net.OpError](err)
-	return network || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || hadooprpc.IsException(err, "StandbyException", "RetriableException")
-}
-
 // call fails at once if no ResourceManager has ever answered, as the address is then more likely wrong.
 func (rm *resourceManager) call(ctx context.Context, method string, request message) (reply message, err error) {
-	err = hadooprpc.Retry(ctx, rm.patience, mayPass, func() (err error) {
-		for i, address := range rm.addresses {
-			if reply, err = rm.Call(ctx, address, method, request); err == nil || !mayPass(err) {
-				rm.addresses[0], rm.addresses[i], rm.patience = address, rm.addresses[0], failoverPatience
-				break
-			}
+	err = hadooprpc.Retry(ctx, rm.patience, hadooprpc.MayPass, func() (err error) {
+		var active int
+		if reply, active, err = rm.CallActive(ctx, rm.addresses, method, request); !hadooprpc.MayPass(err) {
+			rm.addresses[0], rm.addresses[active], rm.patience = rm.addresses[active], rm.addresses[0], failoverPatience
 		}
 		return err
 	})
