@@ -137,6 +137,8 @@ type Prober struct {
 	finder    finder
 	sieve     Sieve
 	flattener vector.Flattener
+	key       *vector.Vector // what the sieve was last given
+	foundKeys vector.Vector
 
 	found, ids     []int32 // the rows that Next has yet to finish, and their keys' numbers
 	skip           int32   // how many pairs of the first it has given
@@ -149,7 +151,8 @@ type Prober struct {
 func (p *Prober) Find(x *Index, keys *vector.Batch) []int32 {
 	p.index, p.ids, p.skip = x, nil, 0
 	if x.dense != nil {
-		p.found = p.sieve.Select(x.dense, keys.Columns[0])
+		p.key = keys.Columns[0]
+		p.found = p.sieve.Select(x.dense, p.key)
 		return p.found
 	}
 	p.idsBuffer, p.rowsBuffer = memory.Resize(p.idsBuffer, keys.Len), memory.Resize(p.rowsBuffer, keys.Len)
@@ -169,11 +172,7 @@ func (p *Prober) Find(x *Index, keys *vector.Batch) []int32 {
 func (p *Prober) Next() (probed, listed []int32) {
 	x := p.index
 	if p.ids == nil {
-		p.idsBuffer = memory.Resize(p.idsBuffer, len(p.found))
-		p.ids = p.idsBuffer
-		for i, row := range p.found {
-			p.ids[i] = x.rank(p.sieve.integers[row])
-		}
+		p.rankFound()
 	}
 	if x.starts == nil {
 		probed, listed = p.found, p.ids
@@ -185,6 +184,18 @@ func (p *Prober) Next() (probed, listed []int32) {
 		vector.Take(listed, x.rows, listed)
 	}
 	return probed, listed
+}
+
+func (p *Prober) rankFound() {
+	p.idsBuffer = memory.Resize(p.idsBuffer, len(p.found))
+	p.ids = p.idsBuffer
+	x, ids, keys, rows := p.index, p.ids, p.sieve.integers, p.found
+	if keys == nil {
+		keys, rows = p.sieve.asIntegers(x.dense, p.foundKeys.Gather(p.key, rows)), vector.AllRows(len(rows))
+	}
+	for i, row := range rows {
+		ids[i] = x.rank(keys[row])
+	}
 }
 
 // expand pairs the found rows with places in the index's list of rows.

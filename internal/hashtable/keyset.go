@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/gosql/gosql/internal/memory"
-	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/vector"
 )
 
@@ -91,46 +90,4 @@ func (s *KeySet) Excludes(least, greatest *vector.Vector, i int) bool {
 		}
 	}
 	return len(words) <= longestSearch
-}
-
-// Sieve is one goroutine's scratch space for testing keys against sets.
-type Sieve struct {
-	rows     []int32
-	integers []int64 // the keys of the last search of a bitmap
-	scratch  []int64
-	hashes   []uint64
-	flat     vector.Vector
-}
-
-// Select returns the rows of key that may be in the set, valid until the next call.
-func (v *Sieve) Select(s *KeySet, key *vector.Vector) []int32 {
-	v.rows = memory.Resize(v.rows, key.Len)
-	switch {
-	case s.bitmap == nil:
-		return vector.SelectValid(v.selectInBloom(s, key), key)
-	case key.Base().Layout == vector.Int128s:
-		v.scratch = memory.Resize(v.scratch, key.Len)
-		for i := range v.scratch {
-			flat, row := key.At(i)
-			value, fits := flat.Decimal(row).Int64()
-			if v.scratch[i] = value; !fits {
-				v.scratch[i] = s.least - 1
-			}
-		}
-		v.integers = v.scratch
-	default:
-		v.integers = key.Int64s(&v.scratch)
-	}
-	return vector.SelectValid(simd.SelectInBitmap(v.rows, s.bitmap, s.least, v.integers), key)
-}
-
-func (v *Sieve) selectInBloom(s *KeySet, key *vector.Vector) []int32 {
-	v.hashes = memory.Resize(v.hashes, key.Len)
-	vector.Hash([]*vector.Vector{key.Flat(&v.flat)}, v.hashes)
-	rows, n := v.rows, 0
-	for row, hash := range v.hashes {
-		rows[n] = int32(row)
-		n += vector.Bit(bloomMask(hash)&^s.bloom[s.bloomWord(hash)] == 0)
-	}
-	return rows[:n]
 }

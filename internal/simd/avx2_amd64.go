@@ -43,4 +43,7 @@ func selectByCode(dst *int32, positions *[256]uint64, codes *int32, n int, bitma
 func selectInBitmap(dst *int32, positions *[256]uint64, keys *int64, n int, bitmap *uint64, last int, low int64) int
 
 //go:noescape
+func takeBits(dst *uint64, places *int32, bitmap *uint64, n, last int)
+
+//go:noescape
 func findPair(a, b *byte, n int, x, y byte) int

@@ -345,6 +345,28 @@ loop:
 	VZEROUPPER
 	RET
 
+TEXT ·takeBits(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), DI
+	MOVQ         places+8(FP), SI
+	MOVQ         bitmap+16(FP), R9
+	MOVQ         n+24(FP), CX
+	MOVQ         last+32(FP), BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPEQD     Y3, Y3, Y3
+	VPSRLD       $27, Y3, Y3
+	XORQ         AX, AX
+
+loop:
+	VMOVDQU   (SI)(AX*4), Y5
+	LOOKUP
+	VMOVMSKPS Y8, BX
+	MOVB      BX, (DI)
+	INCQ      DI
+	NEXT(8, loop)
+	VZEROUPPER
+	RET
+
 // It returns the first i at which a[i] is x and b[i] is y, or n, a multiple of 32.
 TEXT ·findPair(SB), NOSPLIT, $0-40
 	MOVQ         a+0(FP), SI

@@ -20,4 +20,5 @@ func compare64(*bool, *int64, *int64, int, *[256]uint64, int, bool)             
 func selectTrue(*int32, *[256]uint64, *bool, int) int                           { panic(noAssembly) }
 func selectByCode(*int32, *[256]uint64, *int32, int, *uint64, int) int          { panic(noAssembly) }
 func selectInBitmap(*int32, *[256]uint64, *int64, int, *uint64, int, int64) int { panic(noAssembly) }
+func takeBits(*uint64, *int32, *uint64, int, int)                               { panic(noAssembly) }
 func findPair(*byte, *byte, int, byte, byte) int                                { panic(noAssembly) }

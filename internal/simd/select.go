@@ -58,3 +58,15 @@ func SelectInBitmap(dst []int32, bitmap []uint64, low int64, keys []int64) []int
 	}
 	return dst[:n]
 }
+
+// TakeBits sets bit i of dst to the bit of the bitmap that places[i] names. Later bits are arbitrary.
+func TakeBits(dst, bitmap []uint64, places []int32) {
+	dst = dst[:(len(places)+63)>>6]
+	i := vectorized(len(places))
+	if i > 0 {
+		takeBits(&dst[0], &places[0], &bitmap[0], i, 64*len(bitmap)-1)
+	}
+	for ; i < len(places); i++ {
+		dst[i>>6] = dst[i>>6]&^(1<<(i&63)) | bitmap[places[i]>>6]>>(places[i]&63)&1<<(i&63)
+	}
+}

@@ -131,6 +131,13 @@ func TestSelections(t *testing.T) {
 				t.Errorf("selected %v, want %v", got, want)
 			}
 		}
+		taken := slices.Repeat([]uint64{r.Uint64()}, n/64+1)
+		TakeBits(taken, bitmap, codes)
+		for i, flag := range flags {
+			if taken[i/64]>>(i%64)&1 != 0 != flag {
+				t.Fatalf("bit %d of %d is not %v", i, n, flag)
+			}
+		}
 	})
 }
 

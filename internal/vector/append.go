@@ -28,7 +28,11 @@ func (v *Vector) Append(src *Vector, rows []int32) {
 	default:
 		v.takeValues(at, src, rows)
 	}
-	v.takeNulls(at, src, rows)
+	if whole {
+		v.copyNulls(at, src.Valid, src.Len)
+	} else {
+		v.takeNulls(at, src, rows)
+	}
 	switch v.Layout {
 	case Views:
 		v.copyStrings(at, src.Buffers)
@@ -171,7 +175,7 @@ func Concat(parts []*Vector) *Vector {
 			}
 			views[i] = view
 		}
-		all.takeNulls(at, part, AllRows(part.Len))
+		all.copyNulls(at, part.Valid, part.Len)
 		all.Buffers = append(all.Buffers, part.Buffers...)
 	}
 	return all

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/simd"
 )
 
 var identity atomic.Pointer[[]int32]
@@ -110,15 +111,28 @@ func (v *Vector) takeNulls(at int, src *Vector, rows []int32) {
 	if src.Valid == nil {
 		return
 	}
-	valid, from := v.Validity(), src.Valid
-	for len(rows) > 0 {
-		var nulls uint64
-		some := rows[:min(len(rows), 64-at&63)]
-		for i, row := range some {
-			nulls |= (^from[row>>6] >> (uint(row) & 63) & 1) << (uint(i) & 63)
+	var valid [BatchRows / 64]uint64
+	for ; len(rows) > 0; at += BatchRows {
+		some := rows[:min(len(rows), BatchRows)]
+		simd.TakeBits(valid[:], src.Valid, some)
+		v.copyNulls(at, valid[:], len(some))
+		rows = rows[len(some):]
+	}
+}
+
+// copyNulls makes NULL those of the n rows from at on that valid, which may be nil, marks so.
+// If there are none, v gains no bitmap, and so stays on the faster paths.
+func (v *Vector) copyNulls(at int, valid Bitmap, n int) {
+	for i := 0; valid != nil && i < n; i += 64 {
+		nulls := ^valid[i>>6] & (^uint64(0) >> (64 - min(n-i, 64)))
+		if nulls == 0 {
+			continue
 		}
-		valid[at>>6] &^= nulls << (uint(at) & 63)
-		rows, at = rows[len(some):], at+len(some)
+		words, shift := v.Validity()[(at+i)>>6:], at&63
+		words[0] &^= nulls << shift
+		if carried := nulls >> (64 - shift); carried != 0 {
+			words[1] &^= carried
+		}
 	}
 }
 

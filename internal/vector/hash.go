@@ -25,20 +25,13 @@ func Hash(columns []*Vector, hashes []uint64) {
 		hashes[i] = hashSeed
 	}
 	for _, v := range columns {
-		switch {
-		case v.Layout == Int32s:
+		switch v.Layout {
+		case Int32s:
 			mixIntegers(hashes, v.Values[int32](), v.Valid)
-		case v.Layout == Int64s:
+		case Int64s:
 			mixIntegers(hashes, v.Values[int64](), v.Valid)
-		case v.Valid == nil && v.Layout == Views:
-			views := v.Values[View]()[:len(hashes)]
-			for i := range views {
-				if view := &views[i]; view.Len() <= MaxInline {
-					hashes[i] = Mix(hashes[i], inlineWord(view))
-				} else {
-					hashes[i] = Mix(hashes[i], xxh3.Hash(view.Bytes(v.Buffers)))
-				}
-			}
+		case Views:
+			mixViews(hashes, v.Values[View](), v.Buffers, v.Valid)
 		default:
 			for i := range hashes {
 				hashes[i] = Mix(hashes[i], v.word(i))
@@ -57,6 +50,22 @@ func mixIntegers[T Integer](hashes []uint64, values []T, valid Bitmap) {
 	for i, value := range values[:len(hashes)] {
 		word := uint64(value)
 		if !valid.Has(i) {
+			word = nullWord
+		}
+		hashes[i] = Mix(hashes[i], word)
+	}
+}
+
+func mixViews(hashes []uint64, views []View, buffers [][]byte, valid Bitmap) {
+	views = views[:len(hashes)]
+	for i := range views {
+		var word uint64
+		if view := &views[i]; view.Len() <= MaxInline {
+			word = inlineWord(view)
+		} else {
+			word = xxh3.Hash(view.Bytes(buffers))
+		}
+		if valid != nil && !valid.Has(i) {
 			word = nullWord
 		}
 		hashes[i] = Mix(hashes[i], word)

@@ -145,6 +145,9 @@ func (h *Hybrid) takeSeries(n int, s *series) (count int, err error) {
 func (h *Hybrid) Read(dst []int32) error {
 	var s series
 	for len(dst) > 0 {
+		if h.atShortRun() && len(dst) > longestShortRun {
+			dst = dst[h.readShortRuns(dst, len(dst)):]
+		}
 		count, err := h.takeSeries(len(dst), &s)
 		switch {
 		case err != nil:
@@ -172,6 +175,12 @@ func fill(dst []int32, value int32) {
 func (h *Hybrid) Gather(dst []int32, n int, picks []int32) error {
 	var s series
 	for done := 0; done < n; {
+		if h.atShortRun() {
+			picked, count := h.gatherShortRuns(dst, picks, done, n)
+			if dst, picks, done = dst[picked:], picks[picked:], done+count; done == n {
+				break
+			}
+		}
 		count, err := h.takeSeries(n-done, &s)
 		if err != nil {
 			return err
