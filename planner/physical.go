@@ -25,6 +25,7 @@ type run struct {
 type demand struct {
 	columns expr.ColumnSet // it may give more
 	filters keyFilters     // it may drop the rows that fail one
+	leaders exec.Leaders   // of a window
 }
 
 // reading returns the demand of an operator that passes columns on, and reads some itself.
@@ -73,7 +74,9 @@ func (r *run) operator(original plan.Node, d demand) (exec.Rows, error) {
 		if scan, ok := n.Input.(*plan.Scan); ok && !expr.IsVolatile(n.Condition) {
 			return r.scan(scan, expr.Conjuncts(n.Condition), d), nil
 		}
-		return r.above(n.Input, d.reading(n.Condition), func(input exec.Rows) (exec.Rows, error) {
+		below := d.reading(n.Condition)
+		below.leaders = leadersOf(n)
+		return r.above(n.Input, below, func(input exec.Rows) (exec.Rows, error) {
 			return r.query.Filter(input, n.Condition, d.columns.Keep(input.Columns)), nil
 		})
 	case *plan.Project:
@@ -97,7 +100,7 @@ func (r *run) operator(original plan.Node, d demand) (exec.Rows, error) {
 		})
 	case *plan.Window:
 		return r.above(n.Input, demand{columns: d.reading(plan.Exprs(n)...).columns}, func(input exec.Rows) (exec.Rows, error) {
-			return r.query.Window(input, n.Over(), d.columns.Keep(input.Columns), plan.Columns(n.Calls), r.estimator.Size(original).Rows)
+			return r.query.Window(input, n.Over(), d.leaders, d.columns.Keep(input.Columns), plan.Columns(n.Calls), r.estimator.Size(original).Rows)
 		})
 	case *plan.Generate:
 		d.filters = d.filters.on(expr.SetOf(n.Input.Output()))

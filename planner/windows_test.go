@@ -63,6 +63,32 @@ func TestWindowsAgreeInStretches(t *testing.T) {
 	}
 }
 
+// A bound on a rank drops rows early. Behind a function, it does not.
+func TestLeadersAreThoseOfTheWholeWindow(t *testing.T) {
+	const query = "SELECT k, place, count(*), sum(v) FROM (SELECT k, v, %s() OVER (%s) AS place FROM t) WHERE %s GROUP BY ALL ORDER BY k, place"
+	for _, s := range []setup{
+		{master: "local[2]", memory: "1g", splitRows: 700, batchRows: 100},
+		{master: "local[2]", memory: "1m", splitRows: 1000, batchRows: 300},
+		{master: rddtest.Master, memory: "64m", splitRows: 1000, batchRows: 100},
+	} {
+		r := s.start(t)
+		r.define("t", "SELECT id, nullif(id * id % 7, 2) AS k, nullif(id * 31 % 97, 4) AS v, concat(id * 13 % 50, ' and then some more ', id % 3) AS s FROM range(3001)")
+		for i, window := range []string{
+			"PARTITION BY k ORDER BY v", "PARTITION BY k ORDER BY v DESC", "PARTITION BY k, id % 300 ORDER BY v NULLS LAST",
+			"PARTITION BY k ORDER BY s DESC, v", "ORDER BY v / 7 DESC NULLS FIRST, id", "PARTITION BY k ORDER BY array(v), id",
+		} {
+			for j, function := range []string{"row_number", "rank", "dense_rank"} {
+				bound := []string{"place <= 12", "place = 1", "40 > place", "place = 3"}[(i+j)%4]
+				want, _ := r.tryRows(fmt.Sprintf(query, function, window, strings.Replace(bound, "place", "abs(place)", 1)))
+				got, err := r.tryRows(fmt.Sprintf(query, function, window, bound))
+				if err != nil || len(got) == 0 || !slices.Equal(got, want) {
+					t.Errorf("%s over %s with %s in %+v: %v; %s", function, window, bound, s, err, firstDifference(got, want))
+				}
+			}
+		}
+	}
+}
+
 func firstDifference(got, want []string) string {
 	for i := range min(len(got), len(want)) {
 		if got[i] != want[i] {

@@ -36,6 +36,7 @@ func (q *Query) AggregateSets(input Rows, columns []*expr.Column, sets [][]expr.
 
 // setsApart merges states in a table for each set, without its literals. A coarse set's
 // table then stays in the CPU's cache, and a fine one is bypassed by itself.
+// Each table takes what the coarsest of those finer than it has merged already.
 type setsApart struct {
 	merging *partialAggregate
 	input   []*expr.Column // the columns of the keys, and then the state
@@ -45,41 +46,60 @@ type setsApart struct {
 
 func (s *setsApart) open(task *rdd.Task, out *spool) (filling, error) {
 	all := &setTables{out: s.merging.newScatterer(task.Budget(), out)}
-	for _, keys := range s.sets {
+	columnsIn := func(keys []expr.Expr) int { return len(expr.ColumnsOf(keys...)) }
+	sets := slices.SortedStableFunc(slices.Values(s.sets), func(a, b []expr.Expr) int { return columnsIn(b) - columnsIn(a) })
+	state, feeds := s.input[s.columns:], []*setFeed{&all.setFeed}
+	all.keys = s.input[:s.columns]
+	for _, keys := range sets {
 		padder, own := &setPadder{keys: keys, constants: make([]vector.Vector, len(keys)), to: all.out}, *s.merging
 		own.values = nil
 		for i, key := range keys {
+			column, isColumn := key.(*expr.Column)
 			// A table without keys would make a group even of no rows.
-			if _, isLiteral := key.(*expr.Literal); !isLiteral || i == len(keys)-1 && own.values == nil {
-				padder.live, own.values = append(padder.live, i), append(own.values, key)
+			if !isColumn && (i < len(keys)-1 || own.values != nil) {
+				continue
+			} else if !isColumn {
+				column = expr.NewColumn("literal", key.Type())
 			}
+			padder.live, padder.feed.keys, own.values = append(padder.live, i), append(padder.feed.keys, column), append(own.values, key)
 		}
-		isFinest := len(expr.ColumnsOf(own.values...)) == s.columns
-		own.keys, own.input, own.taskRows = expr.Types(own.values), s.input, 0
-		own.values = append(own.values, expr.List(s.input[s.columns:])...)
+		finer := len(feeds) - 1
+		for slices.ContainsFunc(own.values, func(key expr.Expr) bool { return !expr.SetOf(feeds[finer].keys).Covers(key) }) {
+			finer--
+		}
+		own.keys, own.input, own.taskRows = expr.Types(own.values), slices.Concat(feeds[finer].keys, state), 0
+		own.values = append(own.values, expr.List(state)...)
 		table, err := own.start(task.Budget(), padder)
 		if all.tables = append(all.tables, table); err != nil {
 			all.release()
 			return nil, err
-		} else if isFinest {
+		} else if columnsIn(keys) == s.columns {
 			table.bypass = math.MaxInt
 		}
+		feeds[finer].takers, feeds = append(feeds[finer].takers, table), append(feeds, &padder.feed)
 	}
 	return all, nil
 }
 
-type setTables struct {
-	tables []*partialGroups
-	out    *scatterer
+// setFeed hands states with some keys to the tables that merge them further.
+type setFeed struct {
+	keys   []*expr.Column
+	takers []*partialGroups
 }
 
-func (s *setTables) write(partition int, batch *vector.Batch) error {
-	for _, table := range s.tables {
-		if err := table.write(partition, batch); err != nil {
+func (f *setFeed) write(partition int, state *vector.Batch) error {
+	for _, table := range f.takers {
+		if err := table.write(partition, state); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+type setTables struct {
+	setFeed
+	tables []*partialGroups // each before those that it feeds
+	out    *scatterer
 }
 
 func (s *setTables) flush() error {
@@ -98,13 +118,14 @@ func (s *setTables) release() {
 	s.out.release()
 }
 
-// setPadder puts a set's literals back among its keys. The scatterer is not its own.
+// setPadder puts a set's literals back among its keys, and feeds coarser sets. The scatterer is not its own.
 type setPadder struct {
 	keys      []expr.Expr
 	live      []int // the keys that it is given
 	constants []vector.Vector
 	padded    vector.Batch
 	to        *scatterer
+	feed      setFeed
 }
 
 func (p *setPadder) write(partition int, state *vector.Batch) error {
@@ -117,7 +138,10 @@ func (p *setPadder) write(partition int, state *vector.Batch) error {
 		}
 	}
 	p.padded.Columns = append(p.padded.Columns, state.Columns[len(p.live):]...)
-	return p.to.write(partition, &p.padded)
+	if err := p.to.write(partition, &p.padded); err != nil {
+		return err
+	}
+	return p.feed.write(partition, state)
 }
 
 func (*setPadder) flush() error { return nil }

@@ -11,7 +11,8 @@ import (
 
 // Window returns the kept columns and then the results of calls that share a window.
 // A shuffle brings the rows of each window partition together, and a task sorts many of those at once.
-func (q *Query) Window(input Rows, calls []*expr.Over, kept, results []*expr.Column, estimatedRows float64) (Rows, error) {
+// Rows other than the wanted leaders may be missing, or have results that are too low but still past the leaders'.
+func (q *Query) Window(input Rows, calls []*expr.Over, wanted Leaders, kept, results []*expr.Column, estimatedRows float64) (Rows, error) {
 	w := &windowing{partitionKeys: len(calls[0].PartitionBy)}
 	values := slices.Clone(calls[0].PartitionBy)
 	w.ordering = make(ordering, len(values))
@@ -22,6 +23,9 @@ func (q *Query) Window(input Rows, calls []*expr.Over, kept, results []*expr.Col
 		values, w.calls, w.inputs = append(values, call.Inputs...), append(w.calls, call.Function), append(w.inputs, len(call.Inputs))
 	}
 	input, w.kept = q.prependOnce(input, values, kept)
+	if wanted.Rank > 0 {
+		input = q.keepContenders(input, w, wanted)
+	}
 	var stored *blockShuffle
 	whole := w.partitionKeys == 0 || input.RDD.NumPartitions() == 1 && estimatedRows <= groupsPerPartition
 	if whole {

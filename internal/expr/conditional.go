@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"slices"
+
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -19,6 +21,9 @@ type connective struct {
 
 func (c compiler) compileConnective(e *Call) (evaluator, error) {
 	terms, err := c.conditional().compileAll(e.Args)
+	if !slices.ContainsFunc(e.Args, isCostly) {
+		return &eagerConnective{terms: terms, decisive: e.Function.Name == "or"}, err
+	}
 	return &connective{terms: terms, decisive: e.Function.Name == "or"}, err
 }
 

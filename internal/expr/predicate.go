@@ -94,6 +94,7 @@ type remainder struct {
 	positions []int32 // nil for all
 
 	positionsBuffer, rowsBuffer, others []int32
+	unlisted                            []bool
 }
 
 func (r *remainder) reset(in selection) { r.of, r.positions = in, nil }
@@ -127,9 +128,21 @@ func (r *remainder) keep(kept []int32) {
 
 func (r *remainder) drop(dropped []int32) {
 	if len(dropped) > 0 {
-		r.others = memory.Resize(r.others, r.count())
-		r.keep(vector.Complement(r.others, dropped, r.count()))
+		r.keep(r.allBut(dropped, r.count()))
 	}
+}
+
+// allBut returns the positions below n that are not listed, valid until the next call.
+func (r *remainder) allBut(listed []int32, n int) []int32 {
+	r.unlisted, r.others = memory.Resize(r.unlisted, n), memory.Resize(r.others, n)
+	r.unlisted[0] = true
+	for done := 1; done < n; done *= 2 {
+		copy(r.unlisted[done:], r.unlisted[:done])
+	}
+	for _, position := range listed {
+		r.unlisted[position] = false
+	}
+	return simd.SelectTrue(r.others, r.unlisted)
 }
 
 type allOf struct {
@@ -153,9 +166,8 @@ func (a *allOf) selectTrue(in selection) ([]int32, error) {
 }
 
 type anyOf struct {
-	terms     []selector
-	rest      remainder
-	positions []int32
+	terms []selector
+	rest  remainder
 }
 
 func (a *anyOf) selectTrue(in selection) ([]int32, error) {
@@ -169,9 +181,8 @@ func (a *anyOf) selectTrue(in selection) ([]int32, error) {
 			break
 		}
 	}
-	a.positions = memory.Resize(a.positions, in.count())
 	if a.rest.positions == nil {
-		return a.positions[:0], nil
+		return []int32{}, nil
 	}
-	return vector.Complement(a.positions, a.rest.positions, in.count()), nil
+	return a.rest.allBut(a.rest.positions, in.count()), nil
 }

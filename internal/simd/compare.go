@@ -1,5 +1,7 @@
 package simd
 
+import "unsafe"
+
 // Equal sets dst[i] to whether a[i] equals b[i], or to the opposite if negate is set.
 func Equal[T Integer](dst []bool, a, b []T, negate bool) {
 	a, b = a[:len(dst)], b[:len(dst)]
@@ -37,4 +39,19 @@ func compareVectors[T Integer](dst []bool, a, b []T, less, negate bool) (done in
 		return 0
 	}
 	return n
+}
+
+// Connect sets each of dst to its AND with the flag in its place, or to their OR if or is set.
+func Connect(dst, flags []bool, or bool) {
+	whole, flip := len(dst)&^7, 0x0101010101010101*uint64(bit(or))
+	flags = flags[:len(dst)]
+	for i := 0; i < whole; i += 8 {
+		word := (*uint64)(unsafe.Pointer((*[8]bool)(dst[i:])))
+		*word = (*word^flip)&(*(*uint64)(unsafe.Pointer((*[8]bool)(flags[i:])))^flip) ^ flip
+	}
+	for i := whole; i < len(dst); i++ {
+		if flags[i] == or {
+			dst[i] = or
+		}
+	}
 }

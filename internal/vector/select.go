@@ -34,17 +34,6 @@ func Compose(buffer *[]int32, rows, positions []int32) []int32 {
 	return composed
 }
 
-// Complement writes to dst, which has room for n, the positions below n that the ascending list leaves out.
-func Complement(dst, positions []int32, n int) []int32 {
-	dst, count, next := dst[:n], 0, 0
-	for position := range int32(n) {
-		listed := Bit(next < len(positions) && positions[next] == position)
-		dst[count] = position
-		count, next = count+1-listed, next+listed
-	}
-	return dst[:count]
-}
-
 // Flattener decodes lists of vectors into storage that it reuses.
 type Flattener struct {
 	flat    []*Vector

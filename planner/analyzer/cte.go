@@ -70,10 +70,13 @@ func (a *analyzer) isRepeatable(n plan.Node) bool {
 	return plan.Repeatable(alone) && !slices.ContainsFunc(n.Inputs(), func(input plan.Node) bool { return !a.isRepeatable(input) })
 }
 
-// aggregates reports whether a plan has an Aggregate outside earlier CTEs.
+// aggregates reports whether a plan has an Aggregate, an INTERSECT or an EXCEPT outside earlier CTEs.
 func (a *analyzer) aggregates(n plan.Node) bool {
-	_, is := n.(*plan.Aggregate)
-	return is || !a.repeatable[n] && slices.ContainsFunc(n.Inputs(), a.aggregates)
+	switch n.(type) {
+	case *plan.Aggregate, *plan.SetOperation:
+		return true
+	}
+	return !a.repeatable[n] && slices.ContainsFunc(n.Inputs(), a.aggregates)
 }
 
 func (c *cte) use() (*relation, error) {

@@ -17,7 +17,7 @@ type distinctSet struct {
 // lowerDistinctCalls aggregates twice: first by the keys and the DISTINCT arguments, which removes
 // their duplicates, and then by the keys. If the calls differ in those arguments, each row is
 // first repeated for each list of them, and once more for the plain calls, with a tag that says which.
-func lowerDistinctCalls(n *plan.Aggregate) plan.Node {
+func (o *optimizer) lowerDistinctCalls(n *plan.Aggregate) plan.Node {
 	sets, setOf := distinctSets(n.Calls)
 	if len(sets) == 0 {
 		return n
@@ -77,7 +77,7 @@ func lowerDistinctCalls(n *plan.Aggregate) plan.Node {
 		inner.Calls, outer.Calls = append(inner.Calls, partial), append(outer.Calls, picked)
 		results = append(results, plan.Named{Column: item.Column, Expr: orEmptyResult(picked.Column, item.Expr)})
 	}
-	if tagged && isPlainScan(n.Input) {
+	if tagged && isPlainScan(n.Input) && !o.isSelective(n.Input) {
 		outer.Input = aggregateApart(inner, expand)
 	}
 	return &plan.Project{Input: outer, Items: results}
@@ -92,6 +92,16 @@ func isPlainScan(n plan.Node) bool {
 		return len(n.Fields) > 0 && n.Table.Stats(0).Min != nil // It is not text, which would be parsed each time.
 	}
 	return false
+}
+
+// isSelective reports whether finding a plan's rows costs more than aggregating them.
+func (o *optimizer) isSelective(n plan.Node) bool {
+	const leastShare = 0.05
+	if len(plan.OuterColumns(n)) > 0 { // It cannot be sampled.
+		return false
+	}
+	size := o.estimator.Size(n)
+	return size.Rows < leastShare*size.Unfiltered
 }
 
 // aggregateApart aggregates each copy of the rows by itself, which spares it the keys of the others.

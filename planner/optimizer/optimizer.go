@@ -82,7 +82,7 @@ func (o *optimizer) lowerNode(n plan.Node) plan.Node {
 	}
 	n = o.decorrelate(n)
 	if aggregate, ok := n.(*plan.Aggregate); ok {
-		return lowerDistinctCalls(aggregate)
+		return o.lowerDistinctCalls(aggregate)
 	}
 	return n
 }

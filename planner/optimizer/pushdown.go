@@ -125,12 +125,37 @@ func pushIntoJoin(n *plan.Join, above []expr.Expr) plan.Node {
 		toRight = append(toRight, more...)
 	}
 	leftInput, rightInput := n.Left, n.Right
+	// The other joins get as much from key filters.
+	if kind == plan.LeftOuter {
+		toRight = append(toRight, acrossKeys(toLeft, on, left, right)...)
+	} else if kind == plan.RightOuter {
+		toLeft = append(toLeft, acrossKeys(toRight, on, right, left)...)
+	}
 	if kind == plan.Inner {
 		leftInput, rightInput = narrowJoins(leftInput, expr.And(on...)), narrowJoins(rightInput, expr.And(on...))
 	}
 	joined := join(kind, pushFilters(leftInput, toLeft), pushFilters(rightInput, toRight), on...)
 	joined.Mark = n.Mark
 	return plan.Where(joined, above...)
+}
+
+// acrossKeys returns what the conditions on one side's join keys imply for the rows of the other side that have a match.
+func acrossKeys(conditions, on []expr.Expr, side, otherSide expr.ColumnSet) (carried []expr.Expr) {
+	for _, term := range on {
+		key, _ := plan.AsKey(term, side, otherSide)
+		own, isColumn := key.Left.(*expr.Column)
+		other, isOtherColumn := key.Right.(*expr.Column)
+		// A condition can tell apart floating-point values that are equal.
+		if !isColumn || !isOtherColumn || !own.Type().Equal(other.Type()) || own.Type().IsFloating() || own.Type().IsNested() {
+			continue
+		}
+		for _, e := range conditions {
+			if read := expr.ColumnsOf(e); len(read) == 1 && read.Touches(own) && !expr.CanFail(e) && !expr.IsVolatile(e) && !plan.HasSubquery(e) {
+				carried = append(carried, expr.Substitute(e, plan.Pairing([]*expr.Column{own}, []*expr.Column{other})))
+			}
+		}
+	}
+	return carried
 }
 
 // narrowedKind returns the kind of join that spares the padded rows which a filter would drop anyway.
