@@ -111,9 +111,7 @@ func withKey(read blockSource, key *vector.Batch, wanted bool) blockSource {
 		zeros, matches, rows := make([]int32, vector.BatchRows), make([]bool, vector.BatchRows), make([]int32, vector.BatchRows)
 		return read(inChunks(func(batch *vector.Batch) error {
 			matches = matches[:batch.Len]
-			for i := range matches {
-				matches[i] = true
-			}
+			memory.Fill(matches, true)
 			for i, column := range key.Columns {
 				vector.Match(batch.Columns[i], vector.AllRows(batch.Len), column, zeros, matches)
 			}

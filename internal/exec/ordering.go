@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
@@ -191,7 +192,7 @@ func (s *sorter) sortNulls(run []sortEntry, key int) []sortEntry {
 	return last
 }
 
-// sortWords is a stable radix sort on the bytes in which the words differ.
+// sortWords is a stable radix sort on just enough of the leading bits in which the words differ to part most of them.
 func (s *sorter) sortWords(run []sortEntry) {
 	const fewestForRadix = 48
 	if len(run) < fewestForRadix {
@@ -203,29 +204,57 @@ func (s *sorter) sortWords(run []sortEntry) {
 		}
 		return
 	}
-	var differing uint64
-	inOrder := true
+	least, greatest, descents := run[0].word, run[0].word, 0
 	for i, entry := range run[1:] {
-		differing, inOrder = differing|(entry.word^run[i].word), inOrder && run[i].word <= entry.word
+		least, greatest, descents = min(least, entry.word), max(greatest, entry.word), descents+vector.Bit(run[i].word > entry.word)
 	}
+	if descents == 0 {
+		return
+	}
+	width := bits.Len64(greatest - least)
+	ignored := max(width-(bits.Len(uint(len(run)))+8)&^7, 0)
 	from, to := run, s.spare[:len(run)]
-	for shift := uint(0); shift < 64 && !inOrder; shift += 8 {
-		if byte(differing>>shift) == 0 {
-			continue
+	for shift := ignored; shift < width; shift += 8 {
+		if scatterByByte(to, from, least, shift) {
+			from, to = to, from
 		}
-		var starts [257]int32
-		for _, entry := range from {
-			starts[int(byte(entry.word>>shift))+1]++
-		}
-		for i := 1; i < len(starts); i++ {
-			starts[i] += starts[i-1]
-		}
-		for _, entry := range from {
-			at := &starts[byte(entry.word>>shift)]
-			to[*at] = entry
-			*at++
-		}
-		from, to = to, from
 	}
-	copy(run, from)
+	if &from[0] != &run[0] {
+		copy(run, from)
+	}
+	// Only neighbors that agree in those bits can be out of order.
+	prefix := func(i int) uint64 { return (run[i].word - least) >> ignored }
+	for i := 1; ignored > 0 && i < len(run); i++ {
+		if run[i-1].word > run[i].word {
+			start, shared := i-1, prefix(i)
+			for start > 0 && prefix(start-1) == shared {
+				start--
+			}
+			for i+1 < len(run) && prefix(i+1) == shared {
+				i++
+			}
+			s.sortWords(run[start : i+1])
+		}
+	}
+}
+
+// scatterByByte orders entries by one byte of their words' distance from least, unless they all have the same.
+func scatterByByte(to, from []sortEntry, least uint64, shift int) (moved bool) {
+	var starts [256]int32
+	for _, entry := range from {
+		starts[byte((entry.word-least)>>(shift&63))]++
+	}
+	var total int32
+	for i, count := range starts {
+		if int(count) == len(from) {
+			return false
+		}
+		starts[i], total = total, total+count
+	}
+	for _, entry := range from {
+		at := &starts[byte((entry.word-least)>>(shift&63))]
+		to[*at] = entry
+		*at++
+	}
+	return true
 }

@@ -135,10 +135,7 @@ func (r *remainder) drop(dropped []int32) {
 // allBut returns the positions below n that are not listed, valid until the next call.
 func (r *remainder) allBut(listed []int32, n int) []int32 {
 	r.unlisted, r.others = memory.Resize(r.unlisted, n), memory.Resize(r.others, n)
-	r.unlisted[0] = true
-	for done := 1; done < n; done *= 2 {
-		copy(r.unlisted[done:], r.unlisted[:done])
-	}
+	memory.Fill(r.unlisted, true)
 	for _, position := range listed {
 		r.unlisted[position] = false
 	}

@@ -47,9 +47,7 @@ func (c *combinations) combine(keys []*vector.Vector) []int32 {
 			return nil
 		}
 		c.ids = memory.Resize(c.ids, c.count())
-		for i := range c.ids {
-			c.ids[i] = absent
-		}
+		memory.Fill(c.ids, absent)
 	}
 	c.codes, c.ranked = memory.Resize(c.codes, keys[0].Len), memory.Resize(c.ranked, keys[0].Len)
 	if len(c.families) == 0 {

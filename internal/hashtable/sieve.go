@@ -12,6 +12,7 @@ type Sieve struct {
 	integers []int64 // the keys of the last search of a bitmap, or nil if their codes were searched
 	scratch  []int64
 	hashes   []uint64
+	flags    []bool
 	flat     vector.Vector
 
 	// The entries of one dictionary that may be in one set, found once enough rows have come to pay for that.
@@ -78,10 +79,10 @@ func (v *Sieve) asIntegers(s *KeySet, key *vector.Vector) []int64 {
 func (v *Sieve) selectInBloom(s *KeySet, key *vector.Vector) []int32 {
 	v.hashes = memory.Resize(v.hashes, key.Len)
 	vector.Hash([]*vector.Vector{key.Flat(&v.flat)}, v.hashes)
-	rows, n := v.rows, 0
+	v.flags = memory.Resize(v.flags, key.Len)
+	flags := v.flags[:len(v.hashes)]
 	for row, hash := range v.hashes {
-		rows[n] = int32(row)
-		n += vector.Bit(bloomMask(hash)&^s.bloom[s.bloomWord(hash)] == 0)
+		flags[row] = bloomMask(hash)&^s.bloom[s.bloomWord(hash)] == 0
 	}
-	return rows[:n]
+	return simd.SelectTrue(v.rows, flags)
 }

@@ -9,6 +9,7 @@ import (
 	"math/bits"
 
 	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 )
@@ -17,8 +18,10 @@ const (
 	fewestSlots = 256
 	// cachedSlots is the size up to which a table stays in the CPU's cache without help.
 	cachedSlots = 1 << 15
-	tagMask     = 0xffffffff_00000000
-	absent      = -1
+	// loadedAtOnce is how many scattered slots stay within reach of the CPU's nearest cache and its TLB.
+	loadedAtOnce = 256
+	tagMask      = 0xffffffff_00000000
+	absent       = -1
 )
 
 // table numbers distinct keys, about in order of arrival. NULL is a key like any other.
@@ -54,10 +57,13 @@ func (t *table) reserve(n int) {
 	}
 	old := t.slots
 	t.slots = memory.Make[uint64](max(1<<bits.Len(uint(2*n-1)), fewestSlots))
+	taken := 0
 	for _, slot := range old {
-		if slot != 0 {
-			t.place(slot)
-		}
+		old[taken] = slot
+		taken += vector.Bit(slot != 0)
+	}
+	for _, slot := range old[:taken] {
+		t.place(slot)
 	}
 }
 
@@ -71,13 +77,13 @@ func (t *table) place(slot uint64) {
 
 // finder is one goroutine's scratch space for searching tables.
 type finder struct {
-	hashes                 []uint64
+	hashes, loaded         []uint64
 	places                 []uint32
 	fresh, tagged, numbers []int32
 	retry                  []int32
 	equal                  []bool
 	appended               vector.Batch
-	touched                uint64
+	mostlyKnown            bool // Many keys of the last batch were in the table.
 }
 
 // catchUp enters the keys that were appended to the table directly.
@@ -100,65 +106,99 @@ func (f *finder) find(t *table, keys []*vector.Vector, ids []int32, insert bool)
 		t.reserve(t.keys.Len + n)
 		f.catchUp(t)
 	}
-	f.hashes, f.places = memory.Resize(f.hashes, n), memory.Resize(f.places, n)
+	f.hashes, f.loaded, f.places = memory.Resize(f.hashes, n), memory.Resize(f.loaded, n), memory.Resize(f.places, n)
 	f.fresh, f.tagged, f.retry = memory.Resize(f.fresh, n), memory.Resize(f.tagged, n), memory.Resize(f.retry, n)
 	vector.Hash(keys, f.hashes)
-	shift := t.shift() & 63
+	shift, places := t.shift()&63, f.places[:len(f.hashes)]
 	for i, hash := range f.hashes {
-		f.places[i] = uint32(hash >> shift)
+		places[i] = uint32(hash >> shift)
 	}
-	if len(t.slots) > cachedSlots {
-		// Loads that no branch waits for overlap their cache misses.
-		var touched uint64
-		for _, at := range f.places {
-			touched |= t.slots[at]
+	for pending := vector.AllRows(n); len(pending) > 0; pending = f.verify(t, keys, f.tagged, ids) {
+		f.tagged = f.tagged[:0]
+		if insert {
+			f.walk(t, pending, keys, ids)
+			continue
 		}
-		f.touched = touched
-	}
-	for pending := vector.AllRows(n); len(pending) > 0; {
-		fresh, tagged := f.walk(t, pending, ids, insert)
-		if len(fresh) > 0 {
-			t.keys.Append(&vector.Batch{Len: n, Columns: keys}, fresh)
+		for len(pending) > 0 {
+			pending = f.step(t, pending, ids, 0)
 		}
-		pending = f.verify(t, keys, tagged, ids)
 	}
 }
 
-// walk moves each pending row to an empty slot, or to one with its hash's tag.
-func (f *finder) walk(t *table, pending, ids []int32, insert bool) (fresh, tagged []int32) {
+// load returns the slot at each row's place. Nothing in its loop waits for one, so their cache misses overlap.
+func (f *finder) load(t *table, rows []int32) []uint64 {
+	loaded, slots, places, mask := f.loaded[:len(rows)], t.slots, f.places, uint32(len(t.slots)-1)
+	for i, row := range rows {
+		loaded[i] = slots[places[row]&mask]
+	}
+	return loaded
+}
+
+// step tries one slot for each pending row, with no branch to mispredict. It adds to tagged those that
+// find their hash's tag, and returns the rest; those that find an empty slot only if keepEmpty is 1.
+func (f *finder) step(t *table, pending, ids []int32, keepEmpty int) []int32 {
+	slots := f.load(t, pending)
+	hashes, places, tagged, rest := f.hashes[:len(ids)], f.places[:len(ids)], f.tagged[:len(ids)], f.retry
+	found, left := len(f.tagged), 0
+	for i, row := range pending {
+		slot := slots[i]
+		taken := vector.Bit(slot != 0)
+		same := vector.Bit((slot^hashes[row])>>32 == 0) & taken
+		ids[row], places[row] = int32(uint32(slot))-1, places[row]+uint32(taken)
+		tagged[found], rest[left] = row, row
+		found, left = found+same, left+(taken|keepEmpty)-same
+	}
+	f.tagged = tagged[:found]
+	return rest[:left]
+}
+
+// walk moves each pending row to a slot with its hash's tag, or else to an empty one, where it adds its key.
+func (f *finder) walk(t *table, pending []int32, keys []*vector.Vector, ids []int32) {
+	all := len(pending)
+	if f.mostlyKnown {
+		pending = f.step(t, pending, ids, 1)
+	}
 	slots, mask := t.slots, uint32(len(t.slots)-1)
 	hashes, places := f.hashes, f.places
-	fresh, tagged = f.fresh[:0], f.tagged[:0]
-	for _, row := range pending {
+	fresh, tagged := f.fresh[:0], f.tagged
+	for i, row := range pending {
+		if i%loadedAtOnce == 0 && len(slots) > cachedSlots {
+			f.load(t, pending[i:min(i+loadedAtOnce, len(pending))])
+		}
 		tag, at := hashes[row]&tagMask, places[row]&mask
 		slot := slots[at]
 		for slot != 0 && slot&tagMask != tag {
 			at = (at + 1) & mask
 			slot = slots[at]
 		}
-		ids[row] = int32(uint32(slot)) - 1
 		if slot != 0 {
-			places[row], tagged = at+1, append(tagged, row)
-		} else if insert {
+			ids[row], places[row], tagged = int32(uint32(slot))-1, at+1, append(tagged, row)
+		} else {
 			ids[row], fresh = int32(t.hashed), append(fresh, row)
 			t.hashed++
 			slots[at] = tag | uint64(t.hashed)
 		}
 	}
-	return fresh, tagged
+	if f.tagged = tagged; all == len(ids) {
+		f.mostlyKnown = 3*len(tagged) > all
+	}
+	if len(fresh) > 0 {
+		t.keys.Append(&vector.Batch{Len: len(ids), Columns: keys}, fresh)
+	}
 }
 
 // verify compares the tagged rows with the keys they found, and returns those that differ.
 func (f *finder) verify(t *table, keys []*vector.Vector, tagged, ids []int32) []int32 {
 	f.numbers, f.equal = memory.Resize(f.numbers, len(tagged)), memory.Resize(f.equal, len(tagged))
 	vector.Take(f.numbers, ids, tagged)
-	for i := range f.equal {
-		f.equal[i] = true
-	}
+	memory.Fill(f.equal, true)
 	for i, key := range keys {
 		vector.Match(key, tagged, t.keys.Columns[i], f.numbers, f.equal)
 	}
 	retry := f.retry[:0]
+	if simd.AllTrue(f.equal) {
+		return retry
+	}
 	for i, equal := range f.equal {
 		if !equal {
 			retry = append(retry, tagged[i])

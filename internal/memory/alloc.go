@@ -35,3 +35,10 @@ func Resize[T any](buffer []T, n int) []T {
 	}
 	return Make[T](max(n, 2*cap(buffer)))[:n]
 }
+
+// Fill sets all values at the speed of a copy.
+func Fill[T any](values []T, value T) {
+	for done := copy(values, []T{value}); done < len(values); done *= 2 {
+		copy(values[done:], values[:done])
+	}
+}

@@ -15,7 +15,10 @@ func (b *Budget) TuneCollector() {
 		debug.SetMemoryLimit(b.limit + b.limit/16 + outsideBudget)
 	}
 	if os.Getenv("GOGC") == "" {
-		pace(struct{}{})
+		go func() {
+			prepareHeap(b.limit)
+			pace(struct{}{})
+		}()
 	}
 }
 

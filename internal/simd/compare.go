@@ -1,6 +1,9 @@
 package simd
 
-import "unsafe"
+import (
+	"bytes"
+	"unsafe"
+)
 
 // Equal sets dst[i] to whether a[i] equals b[i], or to the opposite if negate is set.
 func Equal[T Integer](dst []bool, a, b []T, negate bool) {
@@ -54,4 +57,9 @@ func Connect(dst, flags []bool, or bool) {
 			dst[i] = or
 		}
 	}
+}
+
+// AllTrue reports whether no flag is false.
+func AllTrue(flags []bool) bool {
+	return bytes.IndexByte(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags)), 0) < 0
 }

@@ -1,6 +1,11 @@
 package vector
 
-import "cmp"
+import (
+	"cmp"
+	"math/bits"
+
+	"github.com/gosql/gosql/internal/simd"
+)
 
 // Compare orders row i of a and row j of b, flat vectors of one type.
 // NULL equals NULL and precedes all else, also within nested values.
@@ -46,9 +51,7 @@ func Match(a *Vector, aRows []int32, b *Vector, bRows []int32, equal []bool) {
 		return
 	}
 	if a.Valid != nil || b.Valid != nil {
-		for k, row := range aRows {
-			equal[k] = equal[k] && a.Valid.Allows(row) == b.Valid.Allows(bRows[k])
-		}
+		matchNulls(a.Valid, aRows, b.Valid, bRows, equal)
 	}
 	// What lies under two NULLs may differ.
 	switch a.Layout {
@@ -65,6 +68,31 @@ func Match(a *Vector, aRows []int32, b *Vector, bRows []int32, equal []bool) {
 			p, q := &x[row], &y[bRows[k]]
 			if (*p != *q || p.Len() > MaxInline) && !EqualViews(p, a.Buffers, q, b.Buffers) && a.Valid.Allows(row) {
 				equal[k] = false
+			}
+		}
+	}
+}
+
+// matchNulls clears equal where just one of the two rows is NULL.
+func matchNulls(a Bitmap, aRows []int32, b Bitmap, bRows []int32, equal []bool) {
+	const step = 1024
+	var x, y [step / 64]uint64
+	take := func(dst, valid Bitmap, rows []int32) {
+		if valid == nil {
+			dst.Fill()
+		} else {
+			simd.TakeBits(dst, valid, rows)
+		}
+	}
+	for start := 0; start < len(equal); start += step {
+		end := min(start+step, len(equal))
+		take(x[:], a, aRows[start:end])
+		take(y[:], b, bRows[start:end])
+		for i := range Words(end - start) {
+			for differing := x[i] ^ y[i]; differing != 0; differing &= differing - 1 {
+				if k := start + 64*i + bits.TrailingZeros64(differing); k < end {
+					equal[k] = false
+				}
 			}
 		}
 	}

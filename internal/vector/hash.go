@@ -5,6 +5,8 @@ import (
 	"math/bits"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/gosql/gosql/internal/memory"
 )
 
 const (
@@ -21,9 +23,7 @@ func Mix(hash, word uint64) uint64 {
 // Hash sets hashes[i] from row i of the flat vectors. Rows that Compare finds
 // equal hash alike, in every process and whatever a decimal's width.
 func Hash(columns []*Vector, hashes []uint64) {
-	for i := range hashes {
-		hashes[i] = hashSeed
-	}
+	memory.Fill(hashes, hashSeed)
 	for _, v := range columns {
 		switch v.Layout {
 		case Int32s:

@@ -28,9 +28,17 @@ func MakeView(s []byte, buffer, offset int) View {
 	if len(s) > MaxInline {
 		return View{uint64(len(s)) | uint64(binary.LittleEndian.Uint32(s))<<32, uint64(buffer) | uint64(offset)<<32}
 	}
-	var padded [MaxInline]byte
-	copy(padded[:], s)
-	return View{uint64(len(s)) | uint64(binary.LittleEndian.Uint32(padded[:]))<<32, binary.LittleEndian.Uint64(padded[4:])}
+	// Loads that overlap take the place of a copy.
+	var low, high uint64 // the first 8 bytes, and the rest
+	switch n := uint(len(s)); {
+	case n >= 8:
+		low, high = binary.LittleEndian.Uint64(s), uint64(binary.LittleEndian.Uint32(s[n-4:]))>>(8*(MaxInline-n)&63)
+	case n >= 4:
+		low = uint64(binary.LittleEndian.Uint32(s)) | uint64(binary.LittleEndian.Uint32(s[n-4:]))<<(8*(n-4)&63)
+	case n > 0:
+		low = uint64(s[0]) | uint64(s[n/2])<<(8*(n/2)&63) | uint64(s[n-1])<<(8*(n-1)&63)
+	}
+	return View{uint64(len(s)) | low<<32, low>>32 | high<<32}
 }
 
 // Bytes returns the string, given the buffers of the vector that w lies in.

@@ -29,7 +29,8 @@ type aggregator struct {
 	counted vector.Bitmap       // the rows that the function sees; nil for all
 	outer   [2][]*vector.Vector // the state of what a frame has before the first row, and after the last
 
-	groups, rows []int32 // waiting to be added
+	groups, rows [vector.BatchRows]int32
+	waiting      int // how many of those are yet to be added
 	gathered     vector.Batch
 }
 
@@ -63,7 +64,7 @@ func (a *aggregator) compute(result types.Type, frames runs) (*vector.Vector, []
 	if work > max(directWork*n, vector.BatchRows*fanOut) {
 		a.growTree()
 	}
-	values, places := vector.New(result, 0), make([]int32, len(frames.starts))
+	values, places := vector.New(result, len(frames.starts)).Reset(result, 0), make([]int32, len(frames.starts))
 	for some := range slices.Chunk(lanes, vector.BatchRows) {
 		if err := a.run(some, frames, values, places); err != nil {
 			return nil, nil, err
@@ -171,25 +172,27 @@ func (a *aggregator) addRanges(level int, ranges runs) {
 }
 
 func (a *aggregator) add(level int, group, start, end int32) {
+	n := a.waiting
 	for row := start; row < end; row++ {
-		if level > 0 || a.counted == nil || a.counted.Has(int(row)) {
-			if a.groups, a.rows = append(a.groups, group), append(a.rows, row); len(a.rows) == vector.BatchRows {
-				a.flush(level)
-			}
+		a.groups[n], a.rows[n] = group, row
+		if n += vector.Bit(level > 0 || a.counted.Allows(row)); n == len(a.rows) {
+			a.waiting, n = n, 0
+			a.flush(level)
 		}
 	}
+	a.waiting = n
 }
 
 func (a *aggregator) flush(level int) {
-	if len(a.rows) == 0 {
+	groups, rows := a.groups[:a.waiting], a.rows[:a.waiting]
+	if a.waiting = 0; len(rows) == 0 {
 		return
 	}
-	if columns := a.gathered.Gather(a.levels[level], a.rows).Columns; level == 0 {
-		a.accumulator.Update(a.groups, columns)
+	if columns := a.gathered.Gather(a.levels[level], rows).Columns; level == 0 {
+		a.accumulator.Update(groups, columns)
 	} else {
-		a.accumulator.Merge(a.groups, columns)
+		a.accumulator.Merge(groups, columns)
 	}
-	a.groups, a.rows = a.groups[:0], a.rows[:0]
 }
 
 func (a *aggregator) growTree() {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/gosql/gosql/internal/function"
+	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -73,24 +74,20 @@ type runs struct{ starts, ends []int32 }
 // NewRows takes the flat keys of n sorted rows, at least one, and how rows compare with values of the first sort key.
 func NewRows(n int, partitionBy, orderBy []*vector.Vector, compare func(row int, values *vector.Vector, valueRow int) int) *Rows {
 	continues, all := make([]bool, n), vector.AllRows(n)
-	for i := range continues {
-		continues[i] = i > 0
-	}
+	memory.Fill(continues[1:], true)
 	split := func(keys []*vector.Vector) runs {
 		for _, key := range keys {
 			vector.Match(key, all[1:], key, all[:n-1], continues[1:])
 		}
 		r := runs{starts: make([]int32, n), ends: make([]int32, n)}
+		// Without a branch, since runs end at random.
 		for i, start := 0, int32(0); i < n; i++ {
-			if !continues[i] {
-				start = int32(i)
-			}
+			start = max(start, int32(i)&(int32(vector.Bit(continues[i]))-1))
 			r.starts[i] = start
 		}
 		for i, end := n-1, int32(n); i >= 0; i-- {
-			if r.ends[i] = end; !continues[i] {
-				end = int32(i)
-			}
+			r.ends[i] = end
+			end = min(end, int32(i)|int32(vector.Bit(continues[i]))*math.MaxInt32)
 		}
 		return r
 	}

@@ -70,10 +70,7 @@ func (l *leafReader) readNested(w Window) error {
 // readDefined reads a window that has a value in each row, all in the current page.
 func (l *leafReader) readDefined(w Window) error {
 	window := memory.Resize(l.levels.window, w.wanted())
-	window[0] = level{definition: l.node.Definition}
-	for filled := 1; filled < len(window); filled *= 2 {
-		copy(window[filled:], window[:filled])
-	}
+	memory.Fill(window, level{definition: l.node.Definition})
 	if err := l.skipTo(w.Start); err != nil {
 		return err
 	}
@@ -140,9 +137,7 @@ func (l *leafReader) decodeLevels(w Window) (more bool, err error) {
 	s.repetitions, s.definitions, s.cursor = memory.Resize(s.repetitions, n), memory.Resize(s.definitions, n), 0
 	l.next += int64(n)
 	if l.allDefined {
-		for i := range s.definitions {
-			s.definitions[i] = int32(l.node.Definition)
-		}
+		memory.Fill(s.definitions, int32(l.node.Definition))
 	} else if err := l.definitions.Read(s.definitions); err != nil {
 		return false, err
 	}
