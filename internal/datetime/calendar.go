@@ -28,8 +28,31 @@ const (
 	shiftedDays = shiftedEras*daysPerEra + 719468
 )
 
+// From 1904 to 2099 the calendar repeats every four years.
+const (
+	cycleDays, cycles     = 1461, 49
+	cycleYear, cycleStart = 1904, -24107
+)
+
+var cycle = func() (dates [cycleDays]struct{ year, month, day, _ uint8 }) {
+	for i := range dates {
+		year, month, day := anyCivil(cycleStart + int32(i))
+		dates[i].year, dates[i].month, dates[i].day = uint8(year-cycleYear), uint8(month), uint8(day)
+	}
+	return dates
+}()
+
 // Civil returns the year, month and day of a date.
 func Civil(days int32) (year int, month time.Month, day int) {
+	since := uint32(days - cycleStart)
+	if since >= cycles*cycleDays {
+		return anyCivil(days)
+	}
+	date := &cycle[since%cycleDays]
+	return cycleYear + 4*int(since/cycleDays) + int(date.year), time.Month(date.month), int(date.day)
+}
+
+func anyCivil(days int32) (year int, month time.Month, day int) {
 	quarters := 4*uint64(int64(days)+shiftedDays) + 3
 	centuries, quarters32 := quarters/daysPerEra, uint32(quarters%daysPerEra)|3
 	years, dayOfYear := quarters32/1461, quarters32%1461/4

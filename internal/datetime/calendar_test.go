@@ -8,8 +8,11 @@ import (
 
 func TestCalendarAgreesWithPackageTime(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 100_000 {
-		days := int32(random.Uint32()) >> random.IntN(20)
+	for turn := range int32(200_000) {
+		days := turn - 40_000 // Each day from 1860 to 2134, and then any.
+		if turn >= 100_000 {
+			days = int32(random.Uint32()) >> random.IntN(20)
+		}
 		year, month, day := Civil(days)
 		if y, m, d := Midnight(days).Date(); y != year || m != month || d != day {
 			t.Fatalf("day %d is %d-%d-%d, want %d-%d-%d", days, year, month, day, y, m, d)

@@ -252,7 +252,9 @@ func newScatterer(budget *memory.Budget, columns []types.Type, partitions int, o
 }
 
 func (s *scatterer) write(_ int, batch *vector.Batch) error {
-	if s.stage(batch) {
+	// Few enough rows to stay in the CPU's cache, if that leaves the blocks long enough.
+	const cachedRows, blockRows = 1 << 14, 512
+	if s.stage(batch) || s.rows.Len >= max(cachedRows, blockRows*len(s.ends)) {
 		return s.flush()
 	}
 	return nil

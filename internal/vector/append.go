@@ -11,15 +11,16 @@ import (
 func (v *Vector) Append(src *Vector, rows []int32) {
 	rows, src = v.baseRows(src, rows), src.Base()
 	whole := rows == nil
-	if whole {
-		rows = AllRows(src.Len)
-	}
+	count := Count(src.Len, rows)
 	if src.Layout == Int128s {
 		v.Widen()
 	}
-	at := v.Grow(len(rows))
+	at := v.Grow(count)
 	switch {
 	case v.Layout != src.Layout:
+		if whole {
+			rows = AllRows(count)
+		}
 		for i, row := range rows {
 			v.SetDecimal(at+i, src.Decimal(int(row)))
 		}
@@ -40,6 +41,9 @@ func (v *Vector) Append(src *Vector, rows []int32) {
 		v.copyElements(at, src.Children[0])
 	case Structs:
 		for i, child := range v.Children {
+			if rows == nil && src.Children[i].Len != count {
+				rows = AllRows(count)
+			}
 			child.Append(src.Children[i], rows)
 		}
 	}
@@ -121,13 +125,22 @@ func touch(views []View, rows []int32, buffers [][]byte) (sum byte) { //nolint:u
 }
 
 func (v *Vector) copyElements(at int, elements *Vector) {
-	child, rows := v.Children[0], []int32{}
-	spans := v.Values[Span]()[at:]
+	child, spans := v.Children[0], v.Values[Span]()[at:]
+	total, inOrder := 0, true
+	for _, span := range spans {
+		total, inOrder = total+int(span.Len), inOrder && (span.Len == 0 || int(span.Start) == total)
+	}
+	var rows []int32
+	if !inOrder || total < elements.Len {
+		rows = make([]int32, total)
+	}
+	done := 0
 	for i, span := range spans {
-		spans[i].Start = int32(child.Len + len(rows))
-		for element := range span.Len {
-			rows = append(rows, span.Start+element)
+		spans[i].Start = int32(child.Len + done)
+		for element := int32(0); rows != nil && element < span.Len; element++ {
+			rows[done+int(element)] = span.Start + element
 		}
+		done += int(span.Len)
 	}
 	child.Append(elements, rows)
 }

@@ -220,7 +220,7 @@ func (v *Vector) At(i int) (*Vector, int) {
 // Values returns a flat vector's values. T must be as wide as the layout.
 func (v *Vector) Values[T Value]() []T {
 	var value T
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(v.Data))), len(v.Data)/int(unsafe.Sizeof(value)))
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(v.Data))), uintptr(len(v.Data))/unsafe.Sizeof(value))
 }
 
 // Int returns row i of a flat vector with an integer layout.

@@ -51,10 +51,16 @@ func (w *View) Bytes(buffers [][]byte) []byte {
 }
 
 // Bytes returns row i of a flat string or binary vector, without copying it.
-func (v *Vector) Bytes(i int) []byte { return v.Values[View]()[i].Bytes(v.Buffers) }
+func (v *Vector) Bytes(i int) []byte { return v.view(i).Bytes(v.Buffers) }
+
+// view is a cheaper &v.Values[View]()[i].
+func (v *Vector) view(i int) *View {
+	_ = v.Data[16*i+15]
+	return (*View)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(v.Data)), 16*i))
+}
 
 // SetBytes copies s into row i of a flat string or binary vector.
-func (v *Vector) SetBytes(i int, s []byte) { v.Values[View]()[i] = v.store(s) }
+func (v *Vector) SetBytes(i int, s []byte) { *v.view(i) = v.store(s) }
 
 func (v *Vector) store(s []byte) View {
 	if len(s) <= MaxInline {
