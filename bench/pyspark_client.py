@@ -49,7 +49,7 @@ def shell(url: str, in_pandas: bool) -> None:
             lines = orders_in_pandas(spark, statement)
         else:
             lines = rows(spark, statement)
-        sys.stdout.writelines(line + "\n" for line in lines)
+        sys.stdout.write("".join(line + "\n" for line in lines))
         sys.stdout.flush()
 
 
