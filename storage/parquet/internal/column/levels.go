@@ -20,9 +20,10 @@ type level struct{ repetition, definition uint8 }
 
 // levels holds the levels of a leaf in a nested column.
 type levels struct {
-	window  []level // of the rows that were asked for
-	hasGaps bool    // Some of them are no value.
-	wanted  []byte  // 1 for each of those rows, after a 0 for all before the window
+	window []level // of the rows that were asked for
+	values int     // how many of those are one
+	depths uint64  // has a bit for each definition level that may be among them
+	wanted []byte  // 1 for each of those rows, after a 0 for all before the window
 
 	// Those decoded from the page, which are consumed up to cursor.
 	repetitions, definitions []int32
@@ -32,11 +33,16 @@ type levels struct {
 
 func (s *levels) reset() { s.definitions, s.cursor, s.started = s.definitions[:0], 0, 0 }
 
+// mayEndIn reports whether some entry may have a definition level from low up to high.
+func (s *levels) mayEndIn(low, high uint8) bool {
+	return high >= 64 || s.depths&(1<<high-1)>>low != 0
+}
+
 // readNested gathers the levels and values of a window.
 func (l *leafReader) readNested(w Window) error {
 	l.beginWindow()
 	s := &l.levels
-	s.window, s.hasGaps = s.window[:0], false
+	s.window, s.values, s.depths = s.window[:0], 0, 0
 	if w.wanted() == 0 {
 		return nil
 	}
@@ -74,7 +80,7 @@ func (l *leafReader) readDefined(w Window) error {
 	if err := l.skipTo(w.Start); err != nil {
 		return err
 	}
-	l.levels.window, l.next = window, l.next+int64(w.Len)
+	l.levels.window, l.levels.values, l.next = window, len(window), l.next+int64(w.Len)
 	return l.takeValues(w.Len, w.Rows)
 }
 
@@ -99,6 +105,7 @@ func (s *levels) consume(w Window, defined int32, picks []int32) (int, []int32) 
 	room := s.window[len(s.window):][:len(definitions)]
 	started := int(s.started - w.Start)
 	var i, kept, count, picked int
+	var depths uint64
 	for ; i < len(definitions); i++ {
 		next := started + vector.Bit(repetitions[i] == 0)
 		if next >= len(wanted) {
@@ -106,10 +113,11 @@ func (s *levels) consume(w Window, defined int32, picks []int32) (int, []int32) 
 		}
 		keep, isValue := int(wanted[max(next, 0)]), vector.Bit(definitions[i] == defined)
 		room[kept], picks[picked] = level{uint8(repetitions[i]), uint8(definitions[i])}, int32(count)
+		depths |= 1 << (definitions[i] & 63)
 		started, kept, picked, count = next, kept+keep, picked+keep&isValue, count+isValue
 	}
 	s.cursor, s.started = s.cursor+i, w.Start+int64(started)
-	s.window, s.hasGaps = s.window[:len(s.window)+kept], s.hasGaps || picked < kept
+	s.window, s.values, s.depths = s.window[:len(s.window)+kept], s.values+picked, s.depths|depths
 	return count, picks[:picked]
 }
 

@@ -23,12 +23,12 @@ func (r *Reader) assemble(n int, inList uint8) (*vector.Vector, error) {
 		return &r.missing, nil
 	}
 	levels := r.guide.levels.window
-	// Without gaps nothing is NULL, and it is left to the lists and leaves to count their rows.
-	if r.hasNulls = false; r.guide.levels.hasGaps {
+	// If nothing is NULL, it is left to the lists and leaves to count their rows.
+	if r.hasNulls = false; r.guide.levels.mayEndIn(inList, r.node.Definition) {
 		if err := r.markNulls(levels, n, inList); err != nil {
 			return nil, err
 		}
-	} else if r.node.Leaf != nil && len(levels) != n {
+	} else if r.node.Leaf != nil && r.guide.levels.values != n {
 		return nil, errShape
 	}
 	if r.node.Leaf != nil {
