@@ -27,7 +27,7 @@ var cores = runtime.GOMAXPROCS(0)
 type benchmark func(flags *flag.FlagSet) func(context.Context, *workspace) error
 
 var benchmarks = map[string]benchmark{
-	"tpch": tpch.benchmark, "tpcds": tpcds.benchmark, "wide": wide.benchmark, "spill": spill.benchmark, "formats": formats, "api": api, "connect": connect,
+	"tpch": tpch.benchmark, "tpcds": tpcds.benchmark, "wide": wide.benchmark, "writers": writers.benchmark, "spill": spill.benchmark, "formats": formats, "api": api, "connect": connect,
 	"linecount": linecount, "wordcount": wordcount, "pagerank": pagerank, "startup": startup, "growth": growth, "random": random, "functions": functions, "publish": publish,
 }
 

@@ -21,14 +21,20 @@ var (
 	pythonVersion string
 )
 
-// pythonPeers returns a shell for each engine that comes as a Python package, which it installs on first use.
-func pythonPeers(ctx context.Context, w *workspace, tables []table) (peers []*shell, err error) {
+// peerPython returns a Python that has the peers' packages, which it installs on first use.
+func peerPython(ctx context.Context) (string, error) {
 	environment, err := cached(fmt.Sprintf("python-%.4x", sha256.Sum256([]byte(pythonVersion+peerRequirements))), func(dir string) error {
 		if err := runQuietly(exec.CommandContext(ctx, "python"+strings.TrimSpace(pythonVersion), "-m", "venv", dir)); err != nil {
 			return err
 		}
 		return runQuietly(exec.CommandContext(ctx, filepath.Join(dir, "bin", "python"), append([]string{"-m", "pip", "install"}, strings.Fields(peerRequirements)...)...))
 	})
+	return filepath.Join(environment, "bin", "python"), err
+}
+
+// pythonPeers returns a shell for each engine that comes as a Python package.
+func pythonPeers(ctx context.Context, w *workspace, tables []table) (peers []*shell, err error) {
+	python, err := peerPython(ctx)
 	script := w.path("peers.py")
 	if err == nil {
 		err = os.WriteFile(script, peerScript, 0o644)
@@ -39,7 +45,7 @@ func pythonPeers(ctx context.Context, w *workspace, tables []table) (peers []*sh
 			args = append(args, t.name+"="+t.path)
 		}
 		peers = append(peers, &shell{name: name, rival: true, command: func() *exec.Cmd {
-			cmd := w.command(ctx, filepath.Join(environment, "bin", "python"), args...)
+			cmd := w.command(ctx, python, args...)
 			cmd.Env = append(os.Environ(), "AWS_EC2_METADATA_DISABLED=true")
 			return cmd
 		}})

@@ -58,6 +58,7 @@ func (p *process) exchange(request string, take func(line string) (last bool)) (
 			wall := time.Since(start)
 			u, err := meter.read()
 			u.wall = wall
+			p.settle()
 			return u, err
 		}
 	}
@@ -65,6 +66,20 @@ func (p *process) exchange(request string, take func(line string) (last bool)) (
 		return usage{}, err
 	}
 	return usage{}, io.ErrUnexpectedEOF
+}
+
+// settle waits for the compiling or collecting that goes on after a query, which would slow the next engine.
+func (p *process) settle() {
+	const pause, patience = 10 * time.Millisecond, 2 * time.Second
+	before, _ := cpuTime(p.cmd.Process.Pid)
+	for range patience / pause {
+		time.Sleep(pause)
+		now, err := cpuTime(p.cmd.Process.Pid)
+		if err != nil || now-before < pause/10 {
+			return
+		}
+		before = now
+	}
 }
 
 // stop ends the input, so that the process can clean up, and waits for it.

@@ -90,7 +90,8 @@ func publishedParts(scale float64, spark string) []publishedPart {
 		return parts
 	}
 	withSpark := []string{"-spark", spark}
-	return append(parts, publishedPart{"Line count", linecount, withSpark}, publishedPart{"Word count", wordcount, withSpark}, publishedPart{"PageRank", pagerank, withSpark})
+	return append(parts, publishedPart{"Files of other writers", writers.benchmark, append([]string{"-scale", small}, withSpark...)},
+		publishedPart{"Line count", linecount, withSpark}, publishedPart{"Word count", wordcount, withSpark}, publishedPart{"PageRank", pagerank, withSpark})
 }
 
 // describeSetting names the machine, and the versions that this module pins.

@@ -17,7 +17,9 @@ type suite struct {
 	folder     string // names the generated tables in the cache
 	tableNames []string
 	// script returns DuckDB's statements that write the tables to a folder.
-	script  func(scale float64, dir string) []string
+	script func(scale float64, dir string) []string
+	// rewrite, if set, follows the script, and adds tables of other writers.
+	rewrite func(ctx context.Context, w *workspace, dir, spark string) error
 	queries queryList
 	// settings are for gosql and Spark, and duckDBSetup makes DuckDB follow Spark.
 	settings, duckDBSetup []string
@@ -135,7 +137,12 @@ func (o *suiteOptions) dataFolder(ctx context.Context, w *workspace) (string, er
 	if o.data != "" {
 		return filepath.Abs(o.data)
 	}
-	return cached(fmt.Sprintf("%s-sf%g", o.folder, o.scale), func(dir string) error { return o.generate(ctx, w, o.scale, dir) })
+	return cached(fmt.Sprintf("%s-sf%g", o.folder, o.scale), func(dir string) error {
+		if err := o.generate(ctx, w, o.scale, dir); err != nil || o.rewrite == nil {
+			return err
+		}
+		return o.rewrite(ctx, w, dir, o.spark)
+	})
 }
 
 func (o *suiteOptions) newContest(ctx context.Context, w *workspace, tables []table) (*contest, error) {

@@ -14,9 +14,11 @@ var wide = &suite{
 	queries:     listed(wideQueries),
 }
 
-func wideTables(scale float64, dir string) (script []string) {
-	events := int(4e6 * scale)
-	script = append(script, fmt.Sprintf(`CREATE TABLE events AS SELECT
+const eventsAtScaleOne = 4e6
+
+func eventsTable(scale float64) string {
+	events := int(eventsAtScaleOne * scale)
+	return fmt.Sprintf(`CREATE TABLE events AS SELECT
 		range AS id, (hash(range) %% %[2]d * 1000003)::BIGINT AS person, (1e6 / (1 + hash(range, 1) %% 1000000))::INT AS skewed,
 		md5((hash(range, 2) %% %[3]d)::VARCHAR) AS visit, 'country ' || hash(range, 3) %% 200 AS country,
 		'https://shop' || hash(range, 4) %% 50 || '.example/' || ['Books', 'Garden', 'Toys', 'Küche'][(1 + hash(range, 5) %% 4)::INT] || '/item-' || hash(range, 6) %% 100000 || '?page=' || range %% 7 AS url,
@@ -27,7 +29,12 @@ func wideTables(scale float64, dir string) (script []string) {
 		{'kind': 'kind ' || hash(range, 13) %% 9, 'width': (hash(range, 14) %% 4000)::INT} AS device,
 		'{"a": ' || range %% 1000 || ', "b": {"c": "text ' || hash(range, 15) %% 100 || '"}}' AS payload,
 		(hash(range, 16) %% 10000000)::VARCHAR AS digits
-		FROM range(%[1]d)`, events, events/4, events/2),
+		FROM range(%[1]d)`, events, events/4, events/2)
+}
+
+func wideTables(scale float64, dir string) (script []string) {
+	events := int(eventsAtScaleOne * scale)
+	script = append(script, eventsTable(scale),
 		fmt.Sprintf(`CREATE TABLE users AS SELECT range * 1000003 AS person, md5(range::VARCHAR) AS visit, (hash(range) %% 80)::INT AS age
 			FROM range(%d, %d) ORDER BY hash(range, 1)`, events/16, events/4+events/16),
 		`CREATE TABLE bands AS SELECT range::INT AS band, range * 0.5::DOUBLE AS low, range * 0.5::DOUBLE + 0.75 AS high FROM range(2000)`,
