@@ -16,8 +16,10 @@ import (
 
 const (
 	heartbeatInterval = time.Second
-	anywhere          = "*"
-	notRegistered     = "ApplicationMasterNotRegisteredException"
+	// hostWait is how long an order holds out for its host. YARN offers another after a few heartbeats, or by a stale count.
+	hostWait      = 3 * time.Second
+	anywhere      = "*"
+	notRegistered = "ApplicationMasterNotRegisteredException"
 )
 
 // allocator is the Manager in an ApplicationMaster. Its heartbeats tell YARN what is wanted, and bring what has happened.
@@ -37,6 +39,7 @@ type allocator struct {
 	sizes      []cluster.Size // YARN takes one size a priority, so that is an index into these
 	waiting    []*order
 	running    map[int64]*order // by the container's number
+	spares     []message        // containers on other hosts, for the orders that wait in vain
 	releases   []message
 	nodeTokens map[string]*hadooprpc.Token // by address
 	asked      map[ask]int
@@ -46,7 +49,8 @@ type allocator struct {
 type order struct {
 	cluster.Request
 	priority  int64
-	container message // set before granted is closed
+	firmUntil time.Time // it takes no other host before
+	container message   // set before granted is closed
 	granted   chan struct{}
 	exit      chan *cluster.Exit
 }
@@ -158,24 +162,27 @@ func (a *allocator) take(reply message) {
 	for _, entry := range reply.All(nodeTokens) {
 		a.nodeTokens[addressOf(entry.Get(1))] = hadooprpc.TokenOf(entry.Get(2))
 	}
-	containers := reply.All(allocated)
+	containers := slices.Concat(a.spares, reply.All(allocated))
+	for _, status := range reply.All(completed) {
+		number := numberOf(status.Get(1))
+		if o := a.running[number]; o != nil {
+			delete(a.running, number)
+			o.exit <- &cluster.Exit{Status: int(status.Number(4)), Reason: fmt.Sprint("exit status ", status.Number(4)), Log: status.Text(3)}
+		}
+		containers = slices.DeleteFunc(containers, func(container message) bool { return numberOf(container.Get(containerID)) == number })
+	}
 	for _, anyHost := range []bool{false, true} {
 		containers = slices.DeleteFunc(containers, func(container message) bool { return a.grant(container, anyHost) })
 	}
-	for _, surplus := range containers {
+	a.spares = containers[:min(len(containers), len(a.waiting))]
+	for _, surplus := range containers[len(a.spares):] {
 		a.releases = append(a.releases, surplus.Get(containerID))
-	}
-	for _, status := range reply.All(completed) {
-		if o := a.running[numberOf(status.Get(1))]; o != nil {
-			delete(a.running, numberOf(status.Get(1)))
-			o.exit <- &cluster.Exit{Status: int(status.Number(4)), Reason: fmt.Sprint("exit status ", status.Number(4)), Log: status.Text(3)}
-		}
 	}
 }
 
 func (a *allocator) grant(container message, anyHost bool) bool {
 	at := slices.IndexFunc(a.waiting, func(o *order) bool {
-		return o.priority == container.Number(containerPriority, 1) && (anyHost || o.Host == container.Text(containerNode, 1))
+		return o.priority == container.Number(containerPriority, 1) && (o.Host == container.Text(containerNode, 1) || anyHost && time.Now().After(o.firmUntil))
 	})
 	if at < 0 {
 		return false
@@ -198,6 +205,9 @@ func (a *allocator) change(edit func()) {
 
 func (a *allocator) Run(ctx context.Context, r cluster.Request) error {
 	o := &order{Request: r, granted: make(chan struct{}), exit: make(chan *cluster.Exit, 1)}
+	if _, known := a.racks[r.Host]; known {
+		o.firmUntil = time.Now().Add(hostWait)
+	}
 	a.change(func() {
 		if !slices.Contains(a.sizes, r.Size) {
 			a.sizes = append(a.sizes, r.Size)
