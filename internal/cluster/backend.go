@@ -167,8 +167,10 @@ func (b *Backend) keepOneGoing() {
 	}
 }
 
-// register chooses the host that has the most partitions for each executor that it would then have.
+// register chooses the host that has the most partitions for each of its executors. A host's first executor
+// makes its partitions local, and a second only faster, so that takes five times as many.
 func (b *Backend) register(p *process) Request {
+	const firstExecutor = 0.25
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	executors, best := map[string]int{}, 0.0
@@ -176,7 +178,7 @@ func (b *Backend) register(p *process) Request {
 		executors[other.host]++
 	}
 	for host, partitions := range b.lying {
-		if share := float64(partitions) / float64(executors[host]+1); share > best {
+		if share := float64(partitions) / (float64(executors[host]) + firstExecutor); share > best {
 			p.host, best = host, share
 		}
 	}

@@ -126,9 +126,10 @@ func pushIntoJoin(n *plan.Join, above []expr.Expr) plan.Node {
 	}
 	leftInput, rightInput := n.Left, n.Right
 	// The other joins get as much from key filters.
-	if kind == plan.LeftOuter {
+	switch kind {
+	case plan.LeftOuter:
 		toRight = append(toRight, acrossKeys(toLeft, on, left, right)...)
-	} else if kind == plan.RightOuter {
+	case plan.RightOuter:
 		toLeft = append(toLeft, acrossKeys(toRight, on, right, left)...)
 	}
 	if kind == plan.Inner {

@@ -3,14 +3,12 @@ package yarn
 import (
 	"testing"
 	"time"
-
-	"github.com/gosql/gosql/internal/cluster"
 )
 
 func TestAnOrderHoldsOutForItsHost(t *testing.T) {
 	a := &allocator{running: map[int64]*order{}}
 	place := func(host string) *order {
-		o := &order{Request: cluster.Request{Host: host}, priority: 1, firmUntil: time.Now().Add(time.Hour), granted: make(chan struct{})}
+		o := &order{Host: host, priority: 1, firmUntil: time.Now().Add(time.Hour), granted: make(chan struct{})}
 		a.waiting = append(a.waiting, o)
 		return o
 	}
