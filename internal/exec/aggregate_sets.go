@@ -25,7 +25,7 @@ func (q *Query) AggregateSets(input Rows, columns []*expr.Column, sets [][]expr.
 	merging := &partialAggregate{input: expanded, values: expr.List(expanded), merges: true}
 	merging.keys, merging.calls = expr.Types(sets[0]), finest.aggregation.calls
 	if len(sets) <= mostSetsApart {
-		return q.rows(q.combineFrom(states, &setsApart{merging: merging, input: states.Columns, columns: len(columns), sets: sets}, merging, size), output)
+		return q.rows(q.combineFrom(states, newSetsApart(merging, columns, state, sets), merging, size), output)
 	}
 	lists := make([][]expr.Expr, len(sets))
 	for i, keys := range sets {
@@ -39,53 +39,71 @@ func (q *Query) AggregateSets(input Rows, columns []*expr.Column, sets [][]expr.
 // Each table takes what the coarsest of those finer than it has merged already.
 type setsApart struct {
 	merging *partialAggregate
-	input   []*expr.Column // the columns of the keys, and then the state
-	columns int
-	sets    [][]expr.Expr
+	sets    []groupingSet // each before those that it feeds
+}
+
+type groupingSet struct {
+	keys    []expr.Expr
+	live    []int // the keys that its table has
+	merging *partialAggregate
+	feed    int  // whose states it takes: 0 for the input, or else the number of a set, from 1
+	finest  bool // its input is merged already
+}
+
+func newSetsApart(merging *partialAggregate, columns, state []*expr.Column, sets [][]expr.Expr) *setsApart {
+	s := &setsApart{merging: merging}
+	columnsIn := func(keys []expr.Expr) int { return len(expr.ColumnsOf(keys...)) }
+	feeds := [][]*expr.Column{columns}
+	for _, keys := range slices.SortedStableFunc(slices.Values(sets), func(a, b []expr.Expr) int { return columnsIn(b) - columnsIn(a) }) {
+		live, values, given := liveKeys(keys)
+		finer := len(feeds) - 1
+		for slices.ContainsFunc(values, func(key expr.Expr) bool { return !expr.SetOf(feeds[finer]).Covers(key) }) {
+			finer--
+		}
+		own := &partialAggregate{input: slices.Concat(feeds[finer], state), values: slices.Concat(values, expr.List(state)), merges: true}
+		own.keys, own.calls = expr.Types(values), merging.calls
+		s.sets = append(s.sets, groupingSet{keys: keys, live: live, merging: own, feed: finer, finest: columnsIn(keys) == len(columns)})
+		feeds = append(feeds, given)
+	}
+	return s
+}
+
+// liveKeys returns the keys that are columns: their places, themselves, and their columns in a table's output.
+// If there are none it keeps a literal, since a table without keys would make a group even of no rows.
+func liveKeys(keys []expr.Expr) (places []int, values []expr.Expr, output []*expr.Column) {
+	for i, key := range keys {
+		if column, ok := key.(*expr.Column); ok {
+			places, values, output = append(places, i), append(values, key), append(output, column)
+		}
+	}
+	if places == nil {
+		return []int{0}, keys[:1], []*expr.Column{expr.NewColumn("literal", keys[0].Type())}
+	}
+	return places, values, output
 }
 
 func (s *setsApart) open(task *rdd.Task, out *spool) (filling, error) {
 	all := &setTables{out: s.merging.newScatterer(task.Budget(), out)}
-	columnsIn := func(keys []expr.Expr) int { return len(expr.ColumnsOf(keys...)) }
-	sets := slices.SortedStableFunc(slices.Values(s.sets), func(a, b []expr.Expr) int { return columnsIn(b) - columnsIn(a) })
-	state, feeds := s.input[s.columns:], []*setFeed{&all.setFeed}
-	all.keys = s.input[:s.columns]
-	for _, keys := range sets {
-		padder, own := &setPadder{keys: keys, constants: make([]vector.Vector, len(keys)), to: all.out}, *s.merging
-		own.values = nil
-		for i, key := range keys {
-			column, isColumn := key.(*expr.Column)
-			// A table without keys would make a group even of no rows.
-			if !isColumn && (i < len(keys)-1 || own.values != nil) {
-				continue
-			} else if !isColumn {
-				column = expr.NewColumn("literal", key.Type())
-			}
-			padder.live, padder.feed.keys, own.values = append(padder.live, i), append(padder.feed.keys, column), append(own.values, key)
-		}
-		finer := len(feeds) - 1
-		for slices.ContainsFunc(own.values, func(key expr.Expr) bool { return !expr.SetOf(feeds[finer].keys).Covers(key) }) {
-			finer--
-		}
-		own.keys, own.input, own.taskRows = expr.Types(own.values), slices.Concat(feeds[finer].keys, state), 0
-		own.values = append(own.values, expr.List(state)...)
+	feeds := []*setFeed{&all.setFeed}
+	for _, set := range s.sets {
+		own := *set.merging
+		own.mostListBytes = s.merging.mostListBytes
+		padder := &setPadder{keys: set.keys, live: set.live, constants: make([]vector.Vector, len(set.keys)), to: all.out}
 		table, err := own.start(task.Budget(), padder)
 		if all.tables = append(all.tables, table); err != nil {
 			all.release()
 			return nil, err
-		} else if columnsIn(keys) == s.columns {
+		}
+		if set.finest {
 			table.bypass = math.MaxInt
 		}
-		feeds[finer].takers, feeds = append(feeds[finer].takers, table), append(feeds, &padder.feed)
+		feeds[set.feed].takers, feeds = append(feeds[set.feed].takers, table), append(feeds, &padder.feed)
 	}
 	return all, nil
 }
 
-// setFeed hands states with some keys to the tables that merge them further.
-type setFeed struct {
-	keys   []*expr.Column
-	takers []*partialGroups
-}
+// setFeed hands states to the tables that merge them further.
+type setFeed struct{ takers []*partialGroups }
 
 func (f *setFeed) write(partition int, state *vector.Batch) error {
 	for _, table := range f.takers {

@@ -38,19 +38,16 @@ func (m *metered) Dependencies() []rdd.Dependency { return []rdd.Dependency{m.in
 // stopwatch charges the time of a task to one of its operators at a time.
 type stopwatch struct {
 	account *time.Duration // nil outside all of them
-	since   time.Duration
+	since   time.Time
 }
-
-// epoch lets a stopwatch read only the monotonic clock.
-var epoch = time.Now()
 
 // stopwatches has one for each task that is within a metered operator.
 var stopwatches sync.Map
 
 func (s *stopwatch) charge(account *time.Duration) (before *time.Duration) {
-	now := time.Since(epoch)
+	now := time.Now()
 	if before = s.account; before != nil {
-		*before += now - s.since
+		*before += now.Sub(s.since)
 	}
 	s.account, s.since = account, now
 	return before

@@ -56,7 +56,7 @@ func (c *eagerConnective) eval(in selection) (*vector.Vector, error) {
 		if i == 0 {
 			copy(results, flags)
 		} else {
-			simd.Connect(results, flags, c.decisive)
+			simd.Connect(results, results, flags, c.decisive)
 		}
 	}
 	for i, word := range c.unknown {
@@ -73,7 +73,7 @@ func (c *eagerConnective) eval(in selection) (*vector.Vector, error) {
 func (c *eagerConnective) withoutNulls(flags []bool, valid vector.Bitmap) []bool {
 	c.flags = append(c.flags[:0], flags...)
 	for i := range c.unknown {
-		nulls := ^valid[i] & (^uint64(0) >> (64 - min(len(flags)-64*i, 64)))
+		nulls := valid.Unset(i, len(flags))
 		for c.unknown[i] |= nulls; nulls != 0; nulls &= nulls - 1 {
 			c.flags[64*i+bits.TrailingZeros64(nulls)] = !c.decisive
 		}

@@ -4,6 +4,7 @@ import (
 	"crypto/subtle"
 	"math/bits"
 
+	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 )
@@ -12,7 +13,7 @@ import (
 const BitmapBits = 1 << 15
 
 func bitwise() []Scalar {
-	operator := func(name, doc, result string, apply func(dst, a, b []byte) int) Scalar {
+	operator := func(name, doc, result string, apply func(dst, a, b []byte)) Scalar {
 		return safe(name, doc, Example{"6 " + name + " 3", result}, checked(2, 2, resolveBitwise), always(func(out *vector.Vector, args []*vector.Vector) error {
 			apply(out.Data, args[0].Data, args[1].Data)
 			return nil
@@ -27,9 +28,9 @@ func bitwise() []Scalar {
 		}, symbol)
 	}
 	return []Scalar{
-		operator("&", "The bits that both integers have.", "2", func(dst, a, b []byte) int { return combineWords(dst, a, b, false) }),
-		operator("|", "The bits that either integer has.", "7", func(dst, a, b []byte) int { return combineWords(dst, a, b, true) }),
-		operator("^", "The bits that just one of two integers has.", "5", subtle.XORBytes),
+		operator("&", "The bits that both integers have.", "2", func(dst, a, b []byte) { simd.Connect(dst, a, b, false) }),
+		operator("|", "The bits that either integer has.", "7", func(dst, a, b []byte) { simd.Connect(dst, a, b, true) }),
+		operator("^", "The bits that just one of two integers has.", "5", func(dst, a, b []byte) { subtle.XORBytes(dst, a, b) }),
 		safe("~", "Flips every bit of an integer.", Example{"~5", "-6"}, checked(1, 1, integer(0, types.Int), givesFirst), always(func(out *vector.Vector, args []*vector.Vector) error {
 			for i, b := range args[0].Data {
 				out.Data[i] = ^b
@@ -85,24 +86,6 @@ func resolveBitwise(s Site) error {
 	}
 	s.Args[0], s.Args[1], s.Result = common, common, common
 	return nil
-}
-
-// combineWords computes AND or OR, for integers of any one width.
-func combineWords(dst, a, b []byte, or bool) int {
-	words := func(data []byte) []int64 {
-		if len(data) < 8 { // Even an empty slice of words must point at a whole one.
-			return nil
-		}
-		return (&vector.Vector{Data: data}).Values[int64]()
-	}
-	results, x, y, either := words(dst), words(a), words(b), -int64(vector.Bit(or))
-	for i := range results {
-		results[i] = x[i]&y[i] | (x[i]|y[i])&either
-	}
-	for i := 8 * len(results); i < len(dst); i++ {
-		dst[i] = a[i]&b[i] | (a[i]|b[i])&byte(either)
-	}
-	return len(dst)
 }
 
 func resolveShift(s Site) error {

@@ -27,10 +27,10 @@
 	VPSRLD   $31, Y1, Y1;         \
 	VPSLLD   $3, Y1, Y1
 
-#define BITMAP \
-	MOVQ         bitmap+32(FP), R9; \
-	MOVQ         last+40(FP), BX;   \
-	VMOVD        BX, X2;            \
+#define BITMAP(words, lastBit) \
+	MOVQ         words, R9;   \
+	MOVQ         lastBit, BX; \
+	VMOVD        BX, X2;      \
 	VPBROADCASTD X2, Y2
 
 #define NEXT(step, label) \
@@ -291,7 +291,7 @@ loop:
 // A bitmap of up to 256 bits stays in a register.
 TEXT ·selectByCode(SB), NOSPLIT, $0-56
 	SELECTION
-	BITMAP
+	BITMAP(bitmap+32(FP), last+40(FP))
 	MOVQ codes+16(FP), SI
 	CMPQ BX, $255
 	JEQ  small
@@ -322,7 +322,7 @@ done:
 // The halves of the offsets are parted: the lower ones name a bit, and the upper ones must be zero.
 TEXT ·selectInBitmap(SB), NOSPLIT, $0-64
 	SELECTION
-	BITMAP
+	BITMAP(bitmap+32(FP), last+40(FP))
 	MOVQ         keys+16(FP), SI
 	VPBROADCASTQ low+48(FP), Y9
 	VPXOR        Y13, Y13, Y13
@@ -348,11 +348,8 @@ loop:
 TEXT ·takeBits(SB), NOSPLIT, $0-40
 	MOVQ         dst+0(FP), DI
 	MOVQ         places+8(FP), SI
-	MOVQ         bitmap+16(FP), R9
 	MOVQ         n+24(FP), CX
-	MOVQ         last+32(FP), BX
-	VMOVD        BX, X2
-	VPBROADCASTD X2, Y2
+	BITMAP(bitmap+16(FP), last+32(FP))
 	VPCMPEQD     Y3, Y3, Y3
 	VPSRLD       $27, Y3, Y3
 	XORQ         AX, AX

@@ -2,6 +2,7 @@ package simd
 
 import (
 	"bytes"
+	"encoding/binary"
 	"unsafe"
 )
 
@@ -44,22 +45,24 @@ func compareVectors[T Integer](dst []bool, a, b []T, less, negate bool) (done in
 	return n
 }
 
-// Connect sets each of dst to its AND with the flag in its place, or to their OR if or is set.
-func Connect(dst, flags []bool, or bool) {
-	whole, flip := len(dst)&^7, 0x0101010101010101*uint64(bit(or))
-	flags = flags[:len(dst)]
+// Connect sets dst, which may be a, to the bitwise AND of a and b, or to their OR if or is set.
+func Connect[T bool | byte](dst, a, b []T, or bool) {
+	results, x, y := asBytes(dst), asBytes(a[:len(dst)]), asBytes(b[:len(dst)])
+	whole, flip := len(dst)&^7, -uint64(bit(or))
 	for i := 0; i < whole; i += 8 {
-		word := (*uint64)(unsafe.Pointer((*[8]bool)(dst[i:])))
-		*word = (*word^flip)&(*(*uint64)(unsafe.Pointer((*[8]bool)(flags[i:])))^flip) ^ flip
+		order := binary.NativeEndian
+		order.PutUint64(results[i:i+8], (order.Uint64(x[i:i+8])^flip)&(order.Uint64(y[i:i+8])^flip)^flip)
 	}
-	for i := whole; i < len(dst); i++ {
-		if flags[i] == or {
-			dst[i] = or
-		}
+	for i := whole; i < len(results); i++ {
+		results[i] = (x[i]^byte(flip))&(y[i]^byte(flip)) ^ byte(flip)
 	}
+}
+
+func asBytes[T bool | byte](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values))
 }
 
 // AllTrue reports whether no flag is false.
 func AllTrue(flags []bool) bool {
-	return bytes.IndexByte(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags)), 0) < 0
+	return bytes.IndexByte(asBytes(flags), 0) < 0
 }

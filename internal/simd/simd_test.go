@@ -153,3 +153,15 @@ func TestIndex(t *testing.T) {
 		}
 	})
 }
+
+func TestConnect(t *testing.T) {
+	for n := range 20 {
+		a, b := bytes.Repeat([]byte{0b0110}, n), bytes.Repeat([]byte{0b0011}, n)
+		for or, want := range map[bool]byte{false: 0b0010, true: 0b0111} {
+			got := make([]byte, n)
+			if Connect(got, a, b, or); !bytes.Equal(got, bytes.Repeat([]byte{want}, n)) {
+				t.Errorf("%d bytes with or=%v give %v", n, or, got)
+			}
+		}
+	}
+}

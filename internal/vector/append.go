@@ -10,30 +10,25 @@ import (
 // It copies everything, so v does not depend on src afterwards.
 func (v *Vector) Append(src *Vector, rows []int32) {
 	rows, src = v.baseRows(src, rows), src.Base()
-	whole := rows == nil
-	count := Count(src.Len, rows)
 	if src.Layout == Int128s {
 		v.Widen()
 	}
-	at := v.Grow(count)
+	if rows == nil && !v.copiesWhole(src) {
+		rows = AllRows(src.Len)
+	}
+	at := v.Grow(Count(src.Len, rows))
 	switch {
-	case v.Layout != src.Layout:
-		if whole {
-			rows = AllRows(count)
-		}
+	case rows == nil:
+		copy(v.Data[at*v.Layout.Width():], src.Data)
+		v.copyNulls(at, src.Valid, src.Len)
+	case v.Layout == src.Layout:
+		v.takeValues(at, src, rows)
+	default:
 		for i, row := range rows {
 			v.SetDecimal(at+i, src.Decimal(int(row)))
 		}
-	case whole:
-		copy(v.Data[at*v.Layout.Width():], src.Data)
-	default:
-		v.takeValues(at, src, rows)
 	}
-	if whole {
-		v.copyNulls(at, src.Valid, src.Len)
-	} else {
-		v.takeNulls(at, src, rows)
-	}
+	v.takeNulls(at, src, rows)
 	switch v.Layout {
 	case Views:
 		v.copyStrings(at, src.Buffers)
@@ -41,12 +36,15 @@ func (v *Vector) Append(src *Vector, rows []int32) {
 		v.copyElements(at, src.Children[0])
 	case Structs:
 		for i, child := range v.Children {
-			if rows == nil && src.Children[i].Len != count {
-				rows = AllRows(count)
-			}
 			child.Append(src.Children[i], rows)
 		}
 	}
+}
+
+// copiesWhole reports whether all of src's storage, as it is, is what v needs.
+func (v *Vector) copiesWhole(src *Vector) bool {
+	hasOtherLength := func(field *Vector) bool { return field.Len != src.Len }
+	return v.Layout == src.Layout && (v.Layout != Structs || !slices.ContainsFunc(src.Children, hasOtherLength))
 }
 
 // Grow adds n rows to a flat vector, for the caller to set, and returns the first. It leaves children alone.

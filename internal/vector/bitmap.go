@@ -12,6 +12,11 @@ func (b Bitmap) Has(i int) bool { return b[i>>6]>>(uint(i)&63)&1 != 0 }
 // Allows reports whether a vector with b as its Valid has a value in a row.
 func (b Bitmap) Allows(row int32) bool { return b == nil || b.Has(int(row)) }
 
+// Unset returns, as ones, the clear bits of one word of a Bitmap of n rows.
+func (b Bitmap) Unset(word, n int) uint64 {
+	return ^b[word] & (^uint64(0) >> (64 - min(n-64*word, 64)))
+}
+
 // Set sets bit i.
 func (b Bitmap) Set(i int) { b[i>>6] |= 1 << (uint(i) & 63) }
 

@@ -124,7 +124,7 @@ func (v *Vector) takeNulls(at int, src *Vector, rows []int32) {
 // If there are none, v gains no bitmap, and so stays on the faster paths.
 func (v *Vector) copyNulls(at int, valid Bitmap, n int) {
 	for i := 0; valid != nil && i < n; i += 64 {
-		nulls := ^valid[i>>6] & (^uint64(0) >> (64 - min(n-i, 64)))
+		nulls := valid.Unset(i>>6, n)
 		if nulls == 0 {
 			continue
 		}

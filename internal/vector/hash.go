@@ -61,7 +61,7 @@ func mixViews(hashes []uint64, views []View, buffers [][]byte, valid Bitmap) {
 	for i := range views {
 		var word uint64
 		if view := &views[i]; view.Len() <= MaxInline {
-			word = inlineWord(view)
+			word = Mix(hashSeed, view.Head) + view.Tail
 		} else {
 			word = xxh3.Hash(view.Bytes(buffers))
 		}
@@ -71,8 +71,6 @@ func mixViews(hashes []uint64, views []View, buffers [][]byte, valid Bitmap) {
 		hashes[i] = Mix(hashes[i], word)
 	}
 }
-
-func inlineWord(view *View) uint64 { return Mix(hashSeed, view.Head) + view.Tail }
 
 // word reduces row i to 64 bits.
 func (v *Vector) word(i int) uint64 {
@@ -92,11 +90,9 @@ func (v *Vector) word(i int) uint64 {
 	case Float32s, Float64s:
 		return OrderedBits(v.Float(i))
 	case Views:
-		view := &v.Values[View]()[i]
-		if view.Len() <= MaxInline {
-			return inlineWord(view)
-		}
-		return xxh3.Hash(view.Bytes(v.Buffers))
+		one := [1]uint64{hash}
+		mixViews(one[:], v.Values[View]()[i:], v.Buffers, nil)
+		return one[0]
 	case Spans:
 		span := v.Values[Span]()[i]
 		for element := range span.Len {

@@ -164,8 +164,9 @@ func (e *Estimator) filtered(n *plan.Filter, input Size) float64 {
 	}
 	if _, known := e.sampled[n.Condition]; !known {
 		var plain, deferred []expr.Expr
+		own := expr.SetOf(scan.Output())
 		for _, condition := range conditions {
-			if plan.HasSubquery(condition) {
+			if plan.HasSubquery(condition) || !own.Covers(condition) {
 				deferred = append(deferred, condition)
 			} else {
 				plain = append(plain, condition)

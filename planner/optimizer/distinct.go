@@ -97,9 +97,6 @@ func isPlainScan(n plan.Node) bool {
 // isSelective reports whether finding a plan's rows costs more than aggregating them.
 func (o *optimizer) isSelective(n plan.Node) bool {
 	const leastShare = 0.05
-	if len(plan.OuterColumns(n)) > 0 { // It cannot be sampled.
-		return false
-	}
 	size := o.estimator.Size(n)
 	return size.Rows < leastShare*size.Unfiltered
 }

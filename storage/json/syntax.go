@@ -2,8 +2,6 @@ package json
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -43,11 +41,6 @@ func (s *syntax) space(at int) int {
 func (s *syntax) text(at int) (end int, escaped bool) {
 	lines := s.lines[:len(s.lines)+slack]
 	quote := lines[at]
-	if found := stopsIn(binary.LittleEndian.Uint64(lines[at+1:]), quote); found != 0 { // Most keys end in their first word.
-		if end = at + 1 + bits.TrailingZeros64(found)/8; lines[end] == quote {
-			return end + 1, false
-		}
-	}
 	for at++; ; {
 		if quote == '"' {
 			at = stop(lines, at)

@@ -46,7 +46,8 @@ func Compile(pattern string) (*Regexp, error) {
 		t.fail("a parenthesis has no partner")
 	}
 	r := &Regexp{source: pattern, groups: t.groups, names: t.names}
-	if t.err == nil && t.plain == t.atoms && len(t.literal) > 0 {
+	// The replacement character also matches bytes that are not UTF-8.
+	if t.err == nil && t.plain == t.atoms && len(t.literal) > 0 && !bytes.ContainsRune(t.literal, utf8.RuneError) {
 		r.literal = t.literal
 		return r, nil
 	}

@@ -42,3 +42,15 @@ func FuzzMatchesAreInOrder(f *testing.F) {
 		})
 	})
 }
+
+func TestBadBytesMatchAsTheReplacementCharacter(t *testing.T) {
+	for _, pattern := range []string{"\xbe\xef", `\uFFFD\uFFFD`, `\uFFFD{2}`} {
+		r, err := Compile(pattern)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if found, err := r.Matches([]byte("\xde\xad\xbe\xef")); !found || err != nil {
+			t.Errorf("%q gives %v, %v", pattern, found, err)
+		}
+	}
+}
