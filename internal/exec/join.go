@@ -2,10 +2,10 @@ package exec
 
 import (
 	"math"
-	"sync"
 
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/hashtable"
+	"github.com/gosql/gosql/internal/parallel"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/rdd"
@@ -57,22 +57,24 @@ func (t *joinTable) size() int64 { return t.rows.Size() + t.index.Size() + t.ban
 func tableBytes(blockBytes int64) int64 { return 5 * blockBytes }
 
 // newTable also returns the keys.
-func (j *hashJoin) newTable(blocks []*vector.Batch, lookups float64) (*joinTable, *vector.Batch) {
-	keyCount, table := len(j.NullSafe), &joinTable{}
-	var payload sync.WaitGroup
-	payload.Go(func() {
+func (j *hashJoin) newTable(blocks []*vector.Batch, lookups float64, crew parallel.Crew) (table *joinTable, keys *vector.Batch) {
+	keyCount := len(j.NullSafe)
+	table = &joinTable{}
+	// Each has steps for one goroutine alone, which the other fills.
+	parts := []func(){func() {
+		keys = concat(expr.Types(j.build[:keyCount]), blocks, crew)
+		table.index = hashtable.NewIndex(keys, j.NullSafe, lookups, crew)
+	}, func() {
 		rest := make([]*vector.Batch, len(blocks))
 		for i, block := range blocks {
 			rest[i] = &vector.Batch{Len: block.Len, Columns: block.Columns[keyCount:]}
 		}
-		table.rows = concat(expr.Types(j.payload), rest)
+		table.rows = concat(expr.Types(j.payload), rest, crew)
 		for _, column := range table.rows.Columns {
 			column.ID = vector.NewID()
 		}
-	})
-	keys := concat(expr.Types(j.build[:keyCount]), blocks)
-	table.index = hashtable.NewIndex(keys, j.NullSafe, lookups)
-	if payload.Wait(); j.Band != (Band{}) {
+	}}
+	if crew.Each(len(parts), func(i int) { parts[i]() }); j.Band != (Band{}) {
 		table.band = newBandIndex(j.Band, j.payload, table.rows)
 	}
 	return table, keys
@@ -111,7 +113,7 @@ func (q *Query) Build(input Rows, spec JoinSpec, estimatedProbes float64) (*Buil
 	}
 	var size int64
 	var keySets []*hashtable.KeySet
-	if maker := (tableMaker{join: j, lookups: estimatedProbes}); q.mayReplicate(b) {
+	if maker := (tableMaker{join: j, lookups: estimatedProbes, crew: parallel.Crew(q.context.Shape().Slots)}); q.mayReplicate(b) {
 		keySets, err = q.replicate(b, maker)
 	} else if keySets, err = q.share(b, maker); err == nil {
 		size = b.table.Value().size()
@@ -208,6 +210,7 @@ func (s shuffled) readAll(task *rdd.Task, emit func([]*vector.Batch) error) (err
 type tableMaker struct {
 	join    *hashJoin
 	lookups float64
+	crew    parallel.Crew
 	blocks  []*vector.Batch
 }
 
@@ -224,17 +227,17 @@ func (m *tableMaker) Write(_ int, blocks []*vector.Batch) error {
 }
 
 func (m *tableMaker) Finish() (madeTable, error) {
-	table, keys := m.join.newTable(m.blocks, m.lookups)
+	table, keys := m.join.newTable(m.blocks, m.lookups, m.crew)
 	made := madeTable{table: table, keySets: make([]*hashtable.KeySet, len(keys.Columns))}
-	for i, key := range keys.Columns {
-		switch {
+	m.crew.Each(len(keys.Columns), func(i int) {
+		switch key := keys.Columns[i]; {
 		case m.join.Probe == Unmatched || m.join.Probe == Marked || m.join.NullSafe[i] && key.Valid != nil:
 		case table.index.Exact() != nil:
 			made.keySets[i] = table.index.Exact()
 		case float64(key.Len) < m.lookups/2 && key.Type.Kind != types.KindBoolean:
 			made.keySets[i] = hashtable.NewKeySet(key, m.lookups)
 		}
-	}
+	})
 	return made, nil
 }
 

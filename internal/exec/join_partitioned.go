@@ -147,7 +147,7 @@ func (j *partitionJoiner) joinInPasses(probe, build blockSource, emit emitter) e
 
 func (j *partitionJoiner) pass(probe blockSource, blocks []*vector.Batch, last bool, emit emitter) error {
 	p, read := j.prober, 0
-	table, _ := j.join.newTable(blocks, 0)
+	table, _ := j.join.newTable(blocks, 0, 1)
 	p.use(table)
 	err := probe(inChunks(func(batch *vector.Batch) error {
 		if err := j.task.Context().Err(); err != nil {

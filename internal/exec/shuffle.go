@@ -7,6 +7,7 @@ import (
 
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/parallel"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/rdd"
@@ -293,7 +294,7 @@ func (s *scatterer) flush() error {
 }
 
 // concat returns blocks end to end, each column with room for one more row.
-func concat(columns []types.Type, blocks []*vector.Batch) *vector.Batch {
+func concat(columns []types.Type, blocks []*vector.Batch, crew parallel.Crew) *vector.Batch {
 	all := vector.NewBatch(columns)
 	for _, block := range blocks {
 		all.Len += block.Len
@@ -303,7 +304,7 @@ func concat(columns []types.Type, blocks []*vector.Batch) *vector.Batch {
 		for _, block := range blocks {
 			parts = append(parts, block.Columns[i])
 		}
-		all.Columns[i] = vector.Concat(parts)
+		all.Columns[i] = vector.Concat(parts, crew)
 	}
 	return all
 }

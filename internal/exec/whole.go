@@ -129,7 +129,7 @@ func (p *piecer) load(read blockSource, reserve func(bytes int64) error) (*vecto
 	}); err != nil {
 		return nil, err
 	}
-	return concat(p.columns, blocks), nil
+	return concat(p.columns, blocks, 1), nil
 }
 
 // workingBytes is about what it takes to sort a block, and to compute a window on a sorted copy.

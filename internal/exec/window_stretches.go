@@ -199,7 +199,7 @@ func (l *loader) load(first, last int) (all *vector.Batch, start int64, err erro
 		}
 		next += int64(blocks[i].Len)
 	}
-	return concat(l.columns, blocks), start, nil
+	return concat(l.columns, blocks, 1), start, nil
 }
 
 // stretchSummaries has, for each stretch, what lies before the next one and after the one before.

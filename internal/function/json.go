@@ -80,11 +80,12 @@ func pathMemo(compile func(string) (jsonpath.Path, bool)) *memo[*jsonpath.Path] 
 
 func followPath(Site) kernelMaker {
 	document, paths := newJSONArgument(), pathMemo(jsonpath.Compile)
+	var follower jsonpath.Follower
 	return givingText(func(c *cell, dst []byte) []byte {
 		path, _ := paths.get(c.text(1))
 		value, ok := document.Read(c.text(0))
 		if ok = ok && path != nil; ok {
-			dst, ok = path.Append(dst, value)
+			dst, ok = follower.Append(dst, path, value)
 		}
 		if !ok {
 			c.setNull()

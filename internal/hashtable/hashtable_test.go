@@ -156,7 +156,7 @@ func TestIndexAndKeySetFindAllMatches(t *testing.T) {
 				rowsOf[key] = append(rowsOf[key], int32(row))
 			}
 		}
-		index, set := NewIndex(build, nullSafe, 1000), NewKeySet(build.Columns[0], 1000)
+		index, set := NewIndex(build, nullSafe, 1000, 3), NewKeySet(build.Columns[0], 1000)
 		var prober Prober
 		var sieve Sieve
 		for range 3 {
@@ -186,4 +186,43 @@ func TestIndexAndKeySetFindAllMatches(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestALargeIndexListsRowsInOrderWhoeverBuildsIt(t *testing.T) {
+	const rows = 300_000
+	for name, keyOf := range map[string]func(row int64) int64{
+		"dense, unique":    func(row int64) int64 { return row * 7919 % rows },
+		"dense, sorted":    func(row int64) int64 { return row / 3 },
+		"dense, repeated":  func(row int64) int64 { return row * row % 50_021 },
+		"sparse, unique":   func(row int64) int64 { return row << 30 },
+		"sparse, sorted":   func(row int64) int64 { return row / 3 << 30 },
+		"sparse, repeated": func(row int64) int64 { return row * row % 50_021 << 30 },
+	} {
+		for _, withNulls := range []bool{false, true} {
+			key, rowsOf := vector.New(types.Long, rows), map[int64][]int32{}
+			for row := range rows {
+				value := keyOf(int64(row))
+				if key.Values[int64]()[row] = value; withNulls && row%11 == 0 {
+					key.SetNull(row)
+				} else {
+					rowsOf[value] = append(rowsOf[value], int32(row))
+				}
+			}
+			index := NewIndex(vector.BatchOf(key), []bool{false}, rows, 4)
+			var prober Prober
+			var probes, got, want []int32
+			for row := int32(1); row < rows; row += 101 {
+				if probes = append(probes, row); !key.IsNull(int(row)) {
+					want = append(want, rowsOf[keyOf(int64(row))]...)
+				}
+			}
+			prober.Find(index, vector.BatchOf(key.Clone(probes)))
+			for _, matches := prober.Next(); len(matches) > 0; _, matches = prober.Next() {
+				got = append(got, matches...)
+			}
+			if !slices.Equal(got, want) {
+				t.Errorf("%s, NULLs %v: the %d matches differ from the %d wanted", name, withNulls, len(got), len(want))
+			}
+		}
+	}
 }

@@ -4,13 +4,12 @@ import (
 	"math/bits"
 
 	"github.com/gosql/gosql/internal/memory"
-	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 )
 
 // Index lists rows by their key. It is immutable, plain data.
 type Index struct {
-	// A key's number is its rank in dense, or else comes from table.
+	// A key's number is its rank in dense, or else one of its rows, which table finds.
 	dense *KeySet
 	ranks []int32 // the number of keys before each word of the bitmap
 	table table
@@ -19,101 +18,9 @@ type Index struct {
 	rows   []int32 // in order of key; nil if that is their own order
 }
 
-// NewIndex indexes a flat batch of keys, made to suit the expected number of lookups.
-// NULL equals NULL in the columns that nullSafe marks, and nothing in the others.
-// Without columns, all rows have the same key.
-func NewIndex(keys *vector.Batch, nullSafe []bool, lookups float64) *Index {
-	x, ids := &Index{}, memory.Make[int32](keys.Len)
-	if len(keys.Columns) == 1 && (!nullSafe[0] || keys.Columns[0].Valid == nil) {
-		if set := newDenseSet(keys.Columns[0], lookups); set.bitmap != nil {
-			x.dense = set
-		}
-	}
-	var distinct int
-	if x.dense != nil {
-		distinct = x.rankKeys(keys.Columns[0], ids)
-	} else {
-		distinct = x.hashKeys(keys, nullSafe, ids)
-	}
-	x.listRows(ids, distinct)
-	return x
-}
-
-func (x *Index) rankKeys(key *vector.Vector, ids []int32) (distinct int) {
-	x.ranks = memory.Make[int32](len(x.dense.bitmap))
-	for i, word := range x.dense.bitmap {
-		x.ranks[i] = int32(distinct)
-		distinct += bits.OnesCount64(word)
-	}
-	for row, value := range key.Int64s(new([]int64)) {
-		if ids[row] = absent; key.Valid == nil || key.Valid.Has(row) {
-			ids[row] = x.rank(value)
-		}
-	}
-	return distinct
-}
-
 func (x *Index) rank(key int64) int32 {
 	offset := uint64(key - x.dense.least)
 	return x.ranks[offset>>6] + int32(bits.OnesCount64(x.dense.bitmap[offset>>6]&(1<<(offset&63)-1)))
-}
-
-func (x *Index) hashKeys(keys *vector.Batch, nullSafe []bool, ids []int32) (distinct int) {
-	keyTypes := make([]types.Type, len(keys.Columns))
-	for i, key := range keys.Columns {
-		keyTypes[i] = key.Type
-	}
-	x.table = newTable(keyTypes)
-	x.table.reserve(keys.Len + 1)
-	var f finder
-	rest := ids
-	_ = keys.Chunks(func(chunk *vector.Batch) error {
-		f.find(&x.table, chunk.Columns, rest[:chunk.Len], true)
-		rest = rest[chunk.Len:]
-		return nil
-	})
-	for i, key := range keys.Columns {
-		for row := 0; key.Valid != nil && !nullSafe[i] && row < key.Len; row++ {
-			if !key.Valid.Has(row) {
-				ids[row] = absent
-			}
-		}
-	}
-	return x.table.keys.Len
-}
-
-// listRows sorts the rows by the numbers of their keys.
-func (x *Index) listRows(ids []int32, distinct int) {
-	inOrder, listed := true, 0
-	for row, id := range ids {
-		inOrder, listed = inOrder && int(id) == row, listed+vector.Bit(id != absent)
-	}
-	if inOrder {
-		return
-	}
-	x.rows = memory.Make[int32](listed)
-	if listed == distinct && (x.dense != nil || listed == len(ids)) {
-		for row, id := range ids {
-			if id != absent {
-				x.rows[id] = int32(row)
-			}
-		}
-		return
-	}
-	starts := memory.Make[int32](distinct + 2)
-	for _, id := range ids {
-		starts[id+2] += int32(vector.Bit(id != absent))
-	}
-	for i := 2; i < len(starts); i++ {
-		starts[i] += starts[i-1]
-	}
-	for row, id := range ids {
-		if id != absent {
-			x.rows[starts[id+1]] = int32(row)
-			starts[id+1]++
-		}
-	}
-	x.starts = starts[:distinct+1]
 }
 
 // Exact returns the set of keys if the index has one with no more than those, and otherwise nil.
@@ -160,8 +67,7 @@ func (p *Prober) Find(x *Index, keys *vector.Batch) []int32 {
 	n := 0
 	for row, id := range p.idsBuffer {
 		p.rowsBuffer[n], p.idsBuffer[n] = int32(row), id
-		// A key with a NULL that equals nothing is in the table, but has no rows.
-		n += vector.Bit(id != absent && (x.starts == nil || x.starts[id] < x.starts[id+1]))
+		n += vector.Bit(id != absent)
 	}
 	p.found, p.ids = p.rowsBuffer[:n], p.idsBuffer[:n]
 	return p.found

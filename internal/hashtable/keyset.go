@@ -56,7 +56,7 @@ func newDenseSet(key *vector.Vector, lookups float64) *KeySet {
 	}
 	bitmap := vector.Bitmap(memory.Make[uint64](vector.Words(int(span) + 2)))
 	for row, value := range values {
-		if key.Valid == nil || key.Valid.Has(row) {
+		if key.Valid.Allows(int32(row)) {
 			bitmap.Set(int(value - s.least))
 		}
 	}

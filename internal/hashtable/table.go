@@ -50,13 +50,16 @@ func (t *table) size() int64 { return t.keys.Size() + 8*int64(cap(t.slots)) }
 
 func (t *table) shift() uint { return uint(bits.LeadingZeros64(uint64(len(t.slots))) + 1) }
 
-// reserve keeps the table at most half full with n keys.
+// slotsFor returns the size of a table that is at most half full with some keys.
+func slotsFor(keys int) int { return 1 << bits.Len(uint(max(2*keys, fewestSlots)-1)) }
+
+// reserve makes room for n keys.
 func (t *table) reserve(n int) {
 	if 2*n <= len(t.slots) {
 		return
 	}
 	old := t.slots
-	t.slots = memory.Make[uint64](max(1<<bits.Len(uint(2*n-1)), fewestSlots))
+	t.slots = memory.Make[uint64](slotsFor(n))
 	taken := 0
 	for _, slot := range old {
 		old[taken] = slot
@@ -106,13 +109,7 @@ func (f *finder) find(t *table, keys []*vector.Vector, ids []int32, insert bool)
 		t.reserve(t.keys.Len + n)
 		f.catchUp(t)
 	}
-	f.hashes, f.loaded, f.places = memory.Resize(f.hashes, n), memory.Resize(f.loaded, n), memory.Resize(f.places, n)
-	f.fresh, f.tagged, f.retry = memory.Resize(f.fresh, n), memory.Resize(f.tagged, n), memory.Resize(f.retry, n)
-	vector.Hash(keys, f.hashes)
-	shift, places := t.shift()&63, f.places[:len(f.hashes)]
-	for i, hash := range f.hashes {
-		places[i] = uint32(hash >> shift)
-	}
+	f.begin(t, keys, n)
 	for pending := vector.AllRows(n); len(pending) > 0; pending = f.verify(t, keys, f.tagged, ids) {
 		f.tagged = f.tagged[:0]
 		if insert {
@@ -122,6 +119,17 @@ func (f *finder) find(t *table, keys []*vector.Vector, ids []int32, insert bool)
 		for len(pending) > 0 {
 			pending = f.step(t, pending, ids, 0)
 		}
+	}
+}
+
+// begin hashes n rows, and puts each at its first place.
+func (f *finder) begin(t *table, keys []*vector.Vector, n int) {
+	f.hashes, f.loaded, f.places = memory.Resize(f.hashes, n), memory.Resize(f.loaded, n), memory.Resize(f.places, n)
+	f.fresh, f.tagged, f.retry = memory.Resize(f.fresh, n), memory.Resize(f.tagged, n), memory.Resize(f.retry, n)
+	vector.Hash(keys, f.hashes)
+	shift, places := t.shift()&63, f.places[:len(f.hashes)]
+	for i, hash := range f.hashes {
+		places[i] = uint32(hash >> shift)
 	}
 }
 

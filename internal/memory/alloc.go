@@ -1,6 +1,9 @@
 package memory
 
-import "unsafe"
+import (
+	"strings"
+	"unsafe"
+)
 
 const hugePage = 2 << 20
 
@@ -12,6 +15,23 @@ func Make[T any](n int) []T {
 		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), size))
 	}
 	return values
+}
+
+// Uncleared is Make for a caller that sets every value. Until then they may hold anything.
+func Uncleared[T byte | int32 | uint64](n int) []T {
+	const leastBytes = 32 << 10
+	size := n * int(unsafe.Sizeof(T(0)))
+	if size < leastBytes {
+		return make([]T, n)
+	}
+	var array strings.Builder // Unlike make, it never clears its memory.
+	array.Grow(size)
+	array.WriteByte(0)
+	start := unsafe.StringData(array.String())
+	if size >= hugePage {
+		adviseHugePages(unsafe.Slice(start, size))
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(start)), n)
 }
 
 // Extend returns values lengthened to n with zeros, in place if there is room.

@@ -3,7 +3,6 @@ package memory
 import (
 	"os"
 	"runtime/debug"
-	"strings"
 	"syscall"
 	"unsafe"
 )
@@ -22,10 +21,7 @@ func prepareHeap(budget int64) {
 		return
 	}
 	percent := debug.SetGCPercent(-1)
-	var array strings.Builder // Unlike make, it never clears its memory.
-	array.Grow(int(min(budget/4, mostBytes)))
-	array.WriteByte(0)
-	adviseHugePages(unsafe.Slice(unsafe.StringData(array.String()), array.Cap()))
+	Uncleared[byte](int(min(budget/4, mostBytes)))
 	debug.FreeOSMemory()
 	debug.SetGCPercent(percent)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/parallel"
 )
 
 // Append adds the given rows of src, or all for nil, to the flat vector v.
@@ -167,26 +168,34 @@ func (v *Vector) Clone(rows []int32) *Vector {
 
 // Concat returns flat vectors, at least one, end to end, with room for one more row.
 // It shares their strings, so they must not change afterwards.
-func Concat(parts []*Vector) *Vector {
-	total := 1
-	for _, part := range parts {
-		total += part.Len
+func Concat(parts []*Vector, crew parallel.Crew) *Vector {
+	all := New(parts[0].Type, 0)
+	starts, firstBuffers := make([]int, len(parts)+1), make([]int, len(parts)+1)
+	for i, part := range parts {
+		starts[i+1], firstBuffers[i+1] = starts[i]+part.Len, firstBuffers[i]+len(part.Buffers)
 	}
-	all := New(parts[0].Type, total).Reset(parts[0].Type, 0)
-	for _, part := range parts {
-		if part.Layout != Views {
+	total, width := starts[len(parts)], all.Layout.Width()
+	if all.Layout > Views || slices.ContainsFunc(parts, func(part *Vector) bool { return part.Layout != all.Layout }) {
+		all.Reset(all.Type, total+1).Reset(all.Type, 0)
+		for _, part := range parts {
 			all.Append(part, nil)
-			continue
 		}
-		at, firstBuffer := all.Grow(part.Len), uint64(len(all.Buffers))
-		views := all.Values[View]()[at:]
-		for i, view := range part.Values[View]() {
-			if view.Len() > MaxInline {
-				view.Tail += firstBuffer
-			}
-			views[i] = view
+		return all
+	}
+	all.Len, all.Data = total, memory.Uncleared[byte]((total + 1) * width)[:total*width]
+	const leastBytes = 64 << 10
+	min(crew, parallel.Crew(len(all.Data)/leastBytes)).Each(len(parts), func(i int) {
+		if all.Layout != Views {
+			copy(all.Data[starts[i]*width:], parts[i].Data)
+			return
 		}
-		all.copyNulls(at, part.Valid, part.Len)
+		views, firstBuffer := all.Values[View]()[starts[i]:], uint64(firstBuffers[i])
+		for row, view := range parts[i].Values[View]() {
+			views[row] = View{view.Head, view.Tail + firstBuffer*uint64(Bit(view.Len() > MaxInline))}
+		}
+	})
+	for i, part := range parts {
+		all.copyNulls(starts[i], part.Valid, part.Len)
 		all.Buffers = append(all.Buffers, part.Buffers...)
 	}
 	return all

@@ -140,7 +140,7 @@ func (s *summary) extend(further summary, calls []*Call, side int) {
 		if calls[i].Aggregate == nil {
 			ordered := [2][]*vector.Vector{}
 			ordered[side], ordered[1-side] = state, s.states[i]
-			values := vector.Concat(slices.Concat(ordered[0], ordered[1]))
+			values := vector.Concat(slices.Concat(ordered[0], ordered[1]), 1)
 			s.states[i] = calls[i].pickable(values, vector.AllRows(values.Len))
 			continue
 		}

@@ -73,7 +73,7 @@ func (r *Rows) shifted(c *Call, p pool, defaults *vector.Vector) (*vector.Vector
 			picks[i], missed = p.size()+int32(len(missed)), append(missed, int32(i))
 		}
 	}
-	return vector.Concat(append(p.parts, defaults.Clone(missed))), picks
+	return vector.Concat(append(p.parts, defaults.Clone(missed)), 1), picks
 }
 
 func nthValues(c *Call, p pool, frames runs) (*vector.Vector, []int32) {
@@ -85,5 +85,5 @@ func nthValues(c *Call, p pool, frames runs) (*vector.Vector, []int32) {
 			picks[i] = p.find(rows, before, first+c.N-1)
 		}
 	}
-	return vector.Concat(append(p.parts, vector.Nulls(p.parts[0].Type, 1))), picks
+	return vector.Concat(append(p.parts, vector.Nulls(p.parts[0].Type, 1)), 1), picks
 }

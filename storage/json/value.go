@@ -19,13 +19,16 @@ type Document struct {
 	OnlyFinite bool
 	parts      []part // of the present text, each before those within it
 	repaired   []byte
+	layout     Layout
+	spare      []byte // for the next text, so that the present one lasts while that is read
 }
 
 // part is where a value lies, with its key if it is in an object.
 type part struct {
 	keyStart, keyEnd, start, end int32
 	after                        int32 // the first part that is not within this one
-	escapedKey                   bool
+	shift                        int32 // for followLayout
+	escapedKey, nests            bool
 }
 
 // Value is a valid part of a document, until that reads another text. The zero Value is none.
@@ -44,11 +47,33 @@ func (d *Document) Read(text []byte) (value Value, ok bool) {
 }
 
 func (d *Document) read(text []byte) (Value, bool) {
-	d.lines, d.multiLine = append(append(slices.Grow(d.lines[:0], len(text)+1+slack), text...), '\n'), true
-	d.parts = d.parts[:0]
+	before := d.lines
+	d.lines, d.spare, d.multiLine = append(append(slices.Grow(d.spare[:0], len(text)+1+slack), text...), '\n'), before, true
+	if len(d.parts) > 0 && d.parts[0].nests && d.followLayout(before) {
+		return Value{document: d}, true
+	}
+	d.parts, d.layout = d.parts[:0], d.layout+1
 	end := d.index(d.space(0), 0)
-	return Value{document: d}, end >= 0 && (!isWordByte(d.lines[end-1]) || !isWordByte(d.lines[end]))
+	if end < 0 || isWordByte(d.lines[end-1]) && isWordByte(d.lines[end]) {
+		d.parts = d.parts[:0]
+	}
+	return Value{document: d}, len(d.parts) > 0
 }
+
+// scalar returns the end of the string, number or word at a place.
+func (d *Document) scalar(at int) (end int) {
+	if d.lines[at] == '"' {
+		end, _ = d.text(at)
+		return end
+	}
+	// Of all values, only NaN and the infinities end in these letters.
+	if end = d.value(at, maxDepth); end >= 0 && d.OnlyFinite && (d.lines[end-1] == 'N' || d.lines[end-1] == 'y' || d.lines[end-1] == 'F') {
+		return broken
+	}
+	return end
+}
+
+func isOpener(c byte) bool { return c|0x20 == '{' }
 
 // index notes the value at a place and those within it, and returns its end.
 func (d *Document) index(at, depth int) (end int) {
@@ -57,16 +82,10 @@ func (d *Document) index(at, depth int) (end int) {
 	}
 	self := len(d.parts)
 	d.parts = slices.Grow(d.parts, 1)[:self+1]
-	switch opener := d.lines[at]; {
-	case opener == '"':
-		end, _ = d.text(at)
-	case opener|0x20 != '{' || depth == maxDepth:
-		end = d.value(at, depth)
-		// Of all values, only NaN and the infinities end in these letters.
-		if end >= 0 && d.OnlyFinite && (d.lines[end-1] == 'N' || d.lines[end-1] == 'y' || d.lines[end-1] == 'F') {
-			return broken
-		}
-	default:
+	opener := d.lines[at]
+	if !isOpener(opener) || depth == maxDepth {
+		end = d.scalar(at)
+	} else {
 		var more bool
 		for end, more = d.first(at); more; end, more = d.next(end, opener) {
 			if opener == '{' {
@@ -77,7 +96,7 @@ func (d *Document) index(at, depth int) (end int) {
 		}
 	}
 	p := &d.parts[self]
-	p.keyEnd, p.escapedKey, p.start, p.end, p.after = 0, false, int32(at), int32(end), int32(len(d.parts))
+	p.keyEnd, p.escapedKey, p.nests, p.start, p.end, p.after = 0, false, isOpener(opener), int32(at), int32(end), int32(len(d.parts))
 	return end
 }
 

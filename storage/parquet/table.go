@@ -7,10 +7,8 @@ package parquet
 
 import (
 	"context"
-	"slices"
-	"sync"
-	"sync/atomic"
 
+	"github.com/gosql/gosql/internal/parallel"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/storage"
 	"github.com/gosql/gosql/storage/format"
@@ -62,24 +60,18 @@ func openTable(ctx context.Context, source format.Source) (_ format.FileTable, e
 }
 
 func readFooters(ctx context.Context, listed []storage.FileInfo) ([]file, error) {
-	files, failures := make([]file, len(listed)), make([]error, len(listed))
-	var claimed atomic.Int64
-	var readers sync.WaitGroup
-	for range min(footerReaders, len(listed)) {
-		readers.Go(func() {
-			for i := int(claimed.Add(1)) - 1; i < len(listed) && ctx.Err() == nil; i = int(claimed.Add(1)) - 1 {
-				files[i].info = listed[i]
-				if files[i].footer, failures[i] = footers.Get(ctx, listed[i]); failures[i] != nil {
-					claimed.Store(int64(len(listed)))
-				}
-			}
-		})
+	files := make([]file, len(listed))
+	read := func(i int) (err error) {
+		if err = ctx.Err(); err != nil {
+			return err
+		}
+		files[i].info = listed[i]
+		if files[i].footer, err = footers.Get(ctx, listed[i]); err != nil {
+			return errFooter(listed[i].Path, err)
+		}
+		return nil
 	}
-	readers.Wait()
-	if i := slices.IndexFunc(failures, func(err error) bool { return err != nil }); i >= 0 {
-		return nil, errFooter(listed[i].Path, failures[i])
-	}
-	return files, ctx.Err()
+	return files, parallel.Crew(footerReaders).Try(len(listed), func() func(int) error { return read })
 }
 
 func (t *table) String() string { return "parquet " + t.name }

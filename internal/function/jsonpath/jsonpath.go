@@ -65,7 +65,7 @@ func compile(text string, wildcards bool) (path Path, ok bool) {
 	return path, true
 }
 
-// Find returns the value that a definite path leads to.
+// Find returns the value that a path leads to. One with a wildcard leads to none.
 func (p Path) Find(value json.Value) (_ json.Value, found bool) {
 	for _, s := range p {
 		if value, found = s.member(value); !found {
@@ -96,8 +96,31 @@ const (
 	flattened              // an array gives its elements
 )
 
-// Append writes what the path matches to an empty buffer, as get_json_object does, and reports whether anything does.
-func (p Path) Append(dst []byte, value json.Value) ([]byte, bool) { return p.append(dst, value, bare) }
+// Follower follows paths in the texts of one Document, and remembers where the last led while their layout stays.
+type Follower struct {
+	path   *Path
+	layout json.Layout
+	value  json.Value
+	found  bool
+}
+
+// Append writes what a path matches in a whole text to an empty buffer, as get_json_object does, and reports whether anything does.
+func (f *Follower) Append(dst []byte, path *Path, root json.Value) ([]byte, bool) {
+	if layout := root.Layout(); layout != f.layout || path != f.path {
+		f.path, f.layout = path, layout
+		f.value, f.found = path.Find(root)
+	}
+	if f.found {
+		switch f.value.Kind() {
+		case json.String:
+			return append(dst, f.value.Text()...), true
+		case json.Null: // A later member may have the same key.
+		default:
+			return f.value.Append(dst), true
+		}
+	}
+	return path.append(dst, root, bare)
+}
 
 func (p Path) append(dst []byte, value json.Value, how style) (_ []byte, found bool) {
 	switch kind := value.Kind(); {

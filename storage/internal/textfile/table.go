@@ -3,17 +3,16 @@
 package textfile
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/gosql/gosql/internal/parallel"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/storage"
 	"github.com/gosql/gosql/storage/format"
@@ -100,23 +99,9 @@ func (t *Table) SplitRows() []int64 {
 	return rows
 }
 
-// Each does n pieces of work on all cores, each of which gets a worker of its own. It returns the error of the first piece that fails.
+// Each does n pieces of work on all cores, as Crew.Try does.
 func Each(n int, newWorker func() func(piece int) error) error {
-	failures := make([]error, n)
-	var claimed atomic.Int64
-	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		work := newWorker()
-		workers.Go(func() {
-			for i := int(claimed.Add(1)) - 1; i < n; i = int(claimed.Add(1)) - 1 {
-				if failures[i] = work(i); failures[i] != nil {
-					claimed.Store(int64(n))
-				}
-			}
-		})
-	}
-	workers.Wait()
-	return cmp.Or(failures...)
+	return parallel.Crew(runtime.GOMAXPROCS(0)).Try(n, newWorker)
 }
 
 const rememberedSchemas = 256
