@@ -281,14 +281,33 @@ func (s *scatterer) flush() error {
 		ordered[ends[target]] = int32(row)
 		ends[target]++
 	}
+	return s.cut(ordered, ends[:len(ends)-1])
+}
+
+// cut makes a block of each range of the ordered rows. It takes a column at a time, which then stays in the CPU's cache.
+func (s *scatterer) cut(ordered, ends []int32) error {
+	type part struct {
+		partition int
+		rows      []int32
+		block     *vector.Batch
+	}
+	var parts []part
 	start := int32(0)
-	for partition, end := range ends[:len(ends)-1] {
+	for partition, end := range ends {
 		if end > start {
-			if err := s.out.add(partition, s.rows.Clone(ordered[start:end])); err != nil {
-				return err
-			}
+			parts = append(parts, part{partition, ordered[start:end], &vector.Batch{Len: int(end - start), Columns: make([]*vector.Vector, len(s.rows.Columns))}})
 		}
 		start = end
+	}
+	for i, column := range s.rows.Columns {
+		for _, p := range parts {
+			p.block.Columns[i] = column.Clone(p.rows)
+		}
+	}
+	for _, p := range parts {
+		if err := s.out.add(p.partition, p.block); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -17,17 +17,17 @@ func (b *Budget) TuneCollector() {
 	if os.Getenv("GOGC") == "" {
 		go func() {
 			prepareHeap(b.limit)
-			pace(struct{}{})
+			pace(uint64(min(max(b.limit/32, 48<<20), 160<<20)))
 		}()
 	}
 }
 
-// pace runs after each collection. Vectors hold no pointers, so collecting is cheap
-// however large the heap is, while each page that it grows by has to be faulted in.
-func pace(struct{}) {
-	const leastGrowth, leastPercent, smallestHeap = 48 << 20, 30, 4 << 20
+// pace runs after each collection, and lets the heap grow by some bytes at least before the next. Values hold
+// no pointers, so collecting is cheap however large the heap is, while each page that it grows by has to be faulted in.
+func pace(leastGrowth uint64) {
+	const leastPercent, smallestHeap = 30, 4 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	debug.SetGCPercent(max(leastPercent, int(100*leastGrowth/max(live[0].Value.Uint64(), smallestHeap))))
-	runtime.AddCleanup(new([2]*byte), pace, struct{}{})
+	runtime.AddCleanup(new([2]*byte), pace, leastGrowth)
 }

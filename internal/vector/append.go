@@ -2,6 +2,7 @@ package vector
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/parallel"
@@ -85,8 +86,9 @@ func (v *Vector) copyStrings(at int, buffers [][]byte) {
 
 // pack moves the long strings of some views into a buffer that has room.
 func (v *Vector) pack(views []View, buffers [][]byte, target int) {
-	// A copy of a fixed size needs no call.
-	type chunk = [64]byte
+	// A copy of 16 bytes needs no call.
+	type piece = [16]byte
+	const copied = 4 * len(piece{})
 	packed := v.Buffers[target]
 	for some := range slices.Chunk(views, touchedAtOnce) {
 		touch(some, AllRows(len(some)), buffers)
@@ -96,8 +98,13 @@ func (v *Vector) pack(views []View, buffers [][]byte, target int) {
 				continue
 			}
 			some[i].Tail = uint64(target) | uint64(at)<<32
-			if text := buffers[uint32(view.Tail)][view.Tail>>32:]; n <= len(chunk{}) && len(text) >= len(chunk{}) && cap(packed)-at >= len(chunk{}) {
-				*(*chunk)(packed[at:cap(packed)]) = chunk(text)
+			if text := buffers[uint32(view.Tail)][view.Tail>>32:]; n <= copied && len(text) >= copied && cap(packed)-at >= copied {
+				from, to := (*[4]piece)(unsafe.Pointer(&text[0])), (*[4]piece)(unsafe.Pointer(&packed[:at+1][at]))
+				to[0] = from[0]
+				if to[1] = from[1]; n > copied/2 {
+					to[2] = from[2]
+					to[3] = from[3]
+				}
 				packed = packed[:at+n]
 			} else {
 				packed = append(packed, text[:n]...)
