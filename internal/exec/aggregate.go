@@ -16,11 +16,14 @@ const (
 	// groupsPerPartition keeps the tables that merge partial results in the CPU's cache.
 	groupsPerPartition = 1 << 15
 	mostPartitions     = 512
-	// A partial aggregation that has hashed trialGroups groups and does not reduce much
-	// passes the next bypassRows on as they are. It never holds more than mostPartialGroups.
+	// A partial aggregation that has hashed trialGroups groups and does not reduce much passes bypassFactor
+	// times as many rows on as they are. If the plan expects that, the first trial is short.
 	trialGroups       = 1 << 17
-	bypassRows        = 32 * trialGroups
+	shortTrialGroups  = 1 << 13
+	bypassFactor      = 32
 	mostPartialGroups = 1 << 22
+	// Groups that keep each row gain nothing by growing, and leave while listedRows are in the CPU's cache.
+	listedRows = 1 << 16
 )
 
 // Estimate is the expected size of an aggregation's input and output.
@@ -71,7 +74,13 @@ func (q *Query) combineFrom(input Rows, from filler, partial *partialAggregate, 
 	const leastListBytes = 256 << 10
 	partial.mostListBytes = min(max(q.taskShare(), leastListBytes), 256<<20)
 	partial.taskRows = size.Rows / float64(q.context.DefaultParallelism())
+	if partial.firstTrial = trialGroups; 2*size.Groups >= size.Rows {
+		partial.firstTrial = shortTrialGroups
+	}
 	if partial.partitions = 1; len(partial.keys) > 0 && (input.RDD.NumPartitions() > 1 || size.Groups > groupsPerPartition) {
+		if partial.newGroups(q.context.Budget()).keepsRows {
+			size.Groups = max(size.Groups, size.Rows/4)
+		}
 		partial.partitions = q.partitionsFor(size.Groups)
 	}
 	return &finalAggregate{shuffled: shuffled{q.shuffle(input, partial.partitions, from)}, aggregation: partial.aggregation}
@@ -86,6 +95,7 @@ type partialAggregate struct {
 	merges     bool // the values after the keys are states instead
 	partitions int
 	taskRows   float64 // estimated
+	firstTrial int     // in groups
 	slices     int     // if set, each batch makes so many partial results
 }
 
@@ -104,7 +114,7 @@ func (p *partialAggregate) newScatterer(budget *memory.Budget, out *spool) *scat
 
 func (p *partialAggregate) start(budget *memory.Budget, out filling) (*partialGroups, error) {
 	values, err := expr.Compile(p.input, p.values)
-	return &partialGroups{spec: p, budget: budget, values: values, groups: p.newGroups(budget), out: out}, err
+	return &partialGroups{spec: p, budget: budget, values: values, groups: p.newGroups(budget), out: out, trial: p.firstTrial}, err
 }
 
 type partialGroups struct {
@@ -115,6 +125,7 @@ type partialGroups struct {
 	out    filling
 
 	rows, bypass  int // since the groups were drained; still to pass on as they are
+	trial         int
 	kept, keptIDs []int32
 	args          vector.Batch
 	flattener     vector.Flattener
@@ -172,10 +183,10 @@ func (p *partialGroups) makeRoom() error {
 		p.reservation.Release()
 		p.groups = p.spec.newGroups(p.budget)
 		return err
-	case p.grouper != nil && p.grouper.Hashed() >= trialGroups && !p.reduces():
-		p.bypass = bypassRows
+	case p.grouper != nil && p.grouper.Hashed() >= p.trial && !p.reduces():
+		p.bypass, p.trial = bypassFactor*p.trial, trialGroups
 		return p.drain()
-	case p.count() >= mostPartialGroups:
+	case p.count() >= mostPartialGroups, p.keepsRows && p.rows >= max(listedRows, 64*p.count()):
 		return p.drain()
 	}
 	return nil

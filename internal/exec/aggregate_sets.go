@@ -60,7 +60,7 @@ func newSetsApart(merging *partialAggregate, columns, state []*expr.Column, sets
 		for slices.ContainsFunc(values, func(key expr.Expr) bool { return !expr.SetOf(feeds[finer]).Covers(key) }) {
 			finer--
 		}
-		own := &partialAggregate{input: slices.Concat(feeds[finer], state), values: slices.Concat(values, expr.List(state)), merges: true}
+		own := &partialAggregate{input: slices.Concat(feeds[finer], state), values: slices.Concat(values, expr.List(state)), merges: true, firstTrial: trialGroups}
 		own.keys, own.calls = expr.Types(values), merging.calls
 		s.sets = append(s.sets, groupingSet{keys: keys, live: live, merging: own, feed: finer, finest: columnsIn(keys) == len(columns)})
 		feeds = append(feeds, given)

@@ -24,6 +24,7 @@ type groups struct {
 	grouper       *hashtable.Grouper // nil without keys
 	accumulators  []function.Accumulator
 	lists         []function.Accumulator // those whose state grows with a group's rows
+	keepsRows     bool                   // some list takes every row
 	mostListBytes int64
 	reservation   *memory.Reservation
 	// A row of state is the keys and then, for each accumulator, widths[i] columns.
@@ -48,7 +49,7 @@ func (a aggregation) newGroups(budget *memory.Budget) *groups {
 			g.stateTypes = append(g.stateTypes, column.Type)
 		}
 		if function.KeepsList(accumulator) {
-			g.lists = append(g.lists, accumulator)
+			g.lists, g.keepsRows = append(g.lists, accumulator), g.keepsRows || function.KeepsRows(accumulator)
 		}
 		g.accumulators, g.widths = append(g.accumulators, accumulator), append(g.widths, len(state))
 	}

@@ -24,10 +24,10 @@ type collector struct {
 	// sorted lists the rows by group, and ends says where each group's end. Both are made when they are needed.
 	sorted, ends []int32
 
-	members, arrived []int32
-	incoming, fresh  vector.Batch
-	keys             vector.Vector
-	out              vector.Vector
+	members, taken, arrived []int32
+	incoming, fresh         vector.Batch
+	keys                    vector.Vector
+	out                     vector.Vector
 }
 
 // newCollector keeps the given arguments. The one after the last is the row's position.
@@ -47,6 +47,14 @@ func newTally(c *Call, finish finisher) *collector {
 	tally.sources, tally.tally = tally.sources[:1], hashtable.NewGrouper([]types.Type{types.Int, c.Args[0]})
 	return tally
 }
+
+// KeepsRows reports whether an accumulator holds each row that it is given.
+func KeepsRows(a Accumulator) bool {
+	c, ok := a.(interface{ keepsRows() bool })
+	return ok && c.keepsRows()
+}
+
+func (c *collector) keepsRows() bool { return c.tally == nil }
 
 func (c *collector) Resize(n int) {
 	if c.groups, c.ends = n, c.ends[:0]; n > 0 {
@@ -108,16 +116,19 @@ func (c *collector) count(groups []int32, rows *vector.Batch) []int32 {
 
 func (c *collector) Merge(groups []int32, state []*vector.Vector) {
 	entries := state[0].Children[0]
-	var rows []int32
+	rows, arrived := memory.Resize(c.taken, vector.BatchRows), memory.Resize(c.arrived, vector.BatchRows)
+	c.taken, c.arrived = rows, arrived
+	n := 0
 	flush := func() {
-		if len(rows) > 0 {
-			c.add(c.arrived, c.fresh.Gather(&vector.Batch{Len: entries.Len, Columns: entries.Children}, rows))
+		if n > 0 {
+			c.add(arrived[:n], c.fresh.Gather(&vector.Batch{Len: entries.Len, Columns: entries.Children}, rows[:n]))
 		}
-		rows, c.arrived = rows[:0], c.arrived[:0]
+		n = 0
 	}
 	for i, span := range state[0].Values[vector.Span]() {
-		for at := range span.Len {
-			if rows, c.arrived = append(rows, span.Start+at), append(c.arrived, groups[i]); len(rows) == vector.BatchRows {
+		for at, group := span.Start, groups[i]; at < span.Start+span.Len; at++ {
+			rows[n], arrived[n] = at, group
+			if n++; n == len(rows) {
 				flush()
 			}
 		}

@@ -190,14 +190,23 @@ func (p *percentile) selectIn(out *vector.Vector, row int, pool []*vector.Vector
 	weight := func(member int32) int64 { return weightAt(pool, member) }
 	var total int64
 	p.items = slices.Grow(p.items[:0], len(members))
-	for _, member := range members {
-		if total += weight(member); weight(member) < 0 || total < 0 {
-			return errFrequencies()
+	if values := pool[0]; values.Layout == vector.Float64s {
+		p.items = p.items[:len(members)]
+		for i, numbers := 0, values.Values[float64](); i < len(members); i++ {
+			p.items[i] = weighted{vector.OrderedBits(numbers[members[i]]) ^ p.flip, members[i]}
 		}
-		p.items = append(p.items, weighted{p.key(pool[0], member), member})
+	} else {
+		for _, member := range members {
+			p.items = append(p.items, weighted{p.key(values, member), member})
+		}
 	}
 	if len(pool) == 1 {
-		weight = nil
+		weight, total = nil, int64(len(members))
+	}
+	for i := 0; weight != nil && i < len(members); i++ {
+		if total += weight(members[i]); weight(members[i]) < 0 || total < 0 {
+			return errFrequencies()
+		}
 	}
 	p.set(out, row, total, func(n int64) float64 { return measureAt(pool[0], int(selectNth(p.items, n, weight))) })
 	return nil
