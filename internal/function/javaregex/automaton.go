@@ -3,10 +3,8 @@ package javaregex
 import (
 	"bytes"
 	"encoding/binary"
-	"regexp"
 	"regexp/syntax"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -28,7 +26,6 @@ type automaton struct {
 	prefix         []byte // of every match
 	anchored       bool   // to the start of the text
 	seesWords      bool
-	needsPlainEnd  bool   // its $ is only right for a text that does not end with a line's end
 	bounds         []rune // where each class of characters beyond ASCII begins; the pattern treats a class's members alike
 	table          []int32
 	width          int // of a row: ASCII, the classes, and the end of the text
@@ -43,27 +40,14 @@ type state struct {
 	previous rune
 }
 
-var codeUnit = regexp.MustCompile(`\\u(....)`)
-
-// parsePlain reads a translated pattern with the standard library, which takes nothing that needs backtracking.
-func parsePlain(translated string) (*syntax.Regexp, error) {
-	return syntax.Parse(codeUnit.ReplaceAllString(translated, `\x{$1}`), syntax.Perl)
-}
-
-// newAutomaton returns nil for a translated pattern that looks around, refers back or is possessive.
-func newAutomaton(translated string) *automaton {
-	spelled := func(pattern string) string { return (&translator{rest: []rune(pattern)}).alternatives() }
-	plain := strings.NewReplacer(spelled("$"), `\z`, spelled(`\b`), `\b`, spelled(`\B`), `\B`).Replace(translated)
-	tree, err := parsePlain(plain)
-	if err != nil {
-		return nil
-	}
+// newAutomaton returns nil for a pattern that is too large.
+func newAutomaton(tree *syntax.Regexp) *automaton {
 	program, err := syntax.Compile(tree.Simplify())
 	if err != nil {
 		return nil
 	}
 	a := &automaton{
-		program: program, anchored: program.StartCond()&syntax.EmptyBeginText != 0, needsPlainEnd: strings.Contains(translated, spelled("$")),
+		program: program, anchored: program.StartCond()&syntax.EmptyBeginText != 0,
 		bounds: []rune{utf8.RuneSelf}, rows: map[string]int32{},
 	}
 	prefix, _ := program.Prefix()
@@ -184,9 +168,4 @@ func (a *automaton) run(text []byte) int32 {
 		row, at = a.table[slot], at+size
 	}
 	return row
-}
-
-// suits reports whether the automaton can judge a text. The bytes are the last of each line's end.
-func (a *automaton) suits(text []byte) bool {
-	return !a.needsPlainEnd || len(text) == 0 || strings.IndexByte("\n\r\x85\xa8\xa9", text[len(text)-1]) < 0
 }

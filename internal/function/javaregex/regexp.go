@@ -2,14 +2,17 @@
 //
 // A pattern is rewritten for a backtracking engine, with every class, flag and
 // anchor spelled out. A search that takes too long fails instead of hanging.
-// Whether there is a match at all, an automaton can tell for most patterns.
+// Most patterns have faster ways: an automaton that tells whether there is a match, and a chain that finds where.
 package javaregex
 
 import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"regexp"
+	"regexp/syntax"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -25,14 +28,16 @@ var searchLimit = 5 * time.Second
 type Regexp struct {
 	source  string
 	engine  *regexp2.Regexp
-	literal []byte    // what a pattern without operators matches
-	run     *classRun // may be nil
+	literal []byte // what a pattern without operators matches
 	groups  int
 	names   map[string]int
 
-	translated string     // until the automaton is made from it
-	automaton  *automaton // may be nil
+	plain         *syntax.Regexp // until the automaton is made from it
+	automaton     *automaton     // may be nil
+	chain         *chain         // likewise
+	needsPlainEnd bool           // In those two, $ is only right for a text that does not end with a line's end.
 
+	places  []int
 	runes   []rune
 	ascii   int   // how many of the first runes take one byte
 	offsets []int // of each later rune, and of the end
@@ -53,9 +58,9 @@ func Compile(pattern string) (*Regexp, error) {
 	}
 	if t.err == nil {
 		if r.engine, t.err = regexp2.Compile(translated); t.err == nil {
-			r.engine.MatchTimeout, r.translated = searchLimit, translated
-			if t.atoms <= 2 && t.groups == 0 {
-				r.run = newClassRun(translated)
+			r.engine.MatchTimeout = searchLimit
+			if r.plain, r.needsPlainEnd = parsePlain(translated); r.plain != nil {
+				r.chain = newChain(r.plain, t.groups)
 			}
 			return r, nil
 		}
@@ -66,15 +71,30 @@ func Compile(pattern string) (*Regexp, error) {
 	return nil, sqlerr.New("INVALID_PARAMETER_VALUE.PATTERN", "The regular expression '%s' is invalid: %v.", pattern, t.err)
 }
 
+var codeUnit = regexp.MustCompile(`\\u(....)`)
+
+// parsePlain reads a translated pattern with the standard library. It returns nil for one that looks around, refers back or is possessive.
+func parsePlain(translated string) (_ *syntax.Regexp, needsPlainEnd bool) {
+	spelled := func(pattern string) string { return (&translator{rest: []rune(pattern)}).alternatives() }
+	plain := strings.NewReplacer(spelled("$"), `\z`, spelled(`\b`), `\b`, spelled(`\B`), `\B`).Replace(translated)
+	tree, _ := syntax.Parse(codeUnit.ReplaceAllString(plain, `\x{$1}`), syntax.Perl)
+	return tree, strings.Contains(translated, spelled("$"))
+}
+
+// suitsPlain reports whether the plain pattern can judge a text. The bytes are the last of each line's end.
+func (r *Regexp) suitsPlain(text []byte) bool {
+	return !r.needsPlainEnd || len(text) == 0 || strings.IndexByte("\n\r\x85\xa8\xa9", text[len(text)-1]) < 0
+}
+
 // Groups counts the capturing groups.
 func (r *Regexp) Groups() int { return r.groups }
 
 // Matches reports whether the pattern matches anywhere in text.
 func (r *Regexp) Matches(text []byte) (found bool, err error) {
-	if r.translated != "" {
-		r.automaton, r.translated = newAutomaton(r.translated), ""
+	if r.plain != nil {
+		r.automaton, r.plain = newAutomaton(r.plain), nil
 	}
-	if r.automaton != nil && r.automaton.suits(text) {
+	if r.automaton != nil && r.suitsPlain(text) {
 		if verdict := r.automaton.run(text); verdict != overflowed {
 			return verdict == matched, nil
 		}
@@ -91,8 +111,7 @@ func (r *Regexp) Matches(text []byte) (found bool, err error) {
 type Match struct {
 	Start, End int
 	text       []byte
-	regexp     *Regexp
-	view       regexp2.MatchView
+	places     *[]int // of its groups
 }
 
 // Group returns what a group matched, or nothing. Group 0 is the whole match.
@@ -100,16 +119,20 @@ func (m *Match) Group(i int) []byte {
 	if i == 0 {
 		return m.text[m.Start:m.End]
 	}
-	start, end := m.regexp.bounds(m.view, i)
-	return m.text[start:end]
+	return m.text[(*m.places)[2*i]:(*m.places)[2*i+1]]
 }
 
-func (r *Regexp) bounds(view regexp2.MatchView, group int) (start, end int) {
-	start, length, ok := view.GroupRange(group)
-	if !ok {
-		return 0, 0
+// matchOf turns the engine's positions into those of bytes.
+func (r *Regexp) matchOf(text []byte, view regexp2.MatchView) Match {
+	r.places = r.places[:0]
+	for group := range r.groups + 1 {
+		start, length, ok := view.GroupRange(group)
+		if !ok {
+			start, length = 0, 0
+		}
+		r.places = append(r.places, r.offsetOf(start), r.offsetOf(start+length))
 	}
-	return r.offsetOf(start), r.offsetOf(start + length)
+	return Match{r.places[0], r.places[1], text, &r.places}
 }
 
 func (r *Regexp) offsetOf(position int) int {
@@ -129,14 +152,16 @@ func (r *Regexp) Each(text []byte, yield func(Match) bool) error {
 			}
 		}
 	}
-	if r.run != nil {
-		r.run.each(text, yield)
-		return nil
+	given, finished := 0, false
+	if r.chain != nil && r.suitsPlain(text) {
+		if given, finished = r.chain.each(text, yield); finished {
+			return nil
+		}
 	}
 	r.decode(text)
 	err := r.engine.FindRunesMatches(r.runes, 0, func(view regexp2.MatchView) bool {
-		start, end := r.bounds(view, 0)
-		return yield(Match{start, end, text, r, view})
+		given--
+		return given >= 0 || yield(r.matchOf(text, view))
 	})
 	if err != nil {
 		return sqlerr.New("REGEX_BACKTRACKING_LIMIT", "The regular expression '%s' backtracks too much on a text of %d bytes.", r.source, len(text))
