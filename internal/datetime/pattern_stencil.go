@@ -43,12 +43,11 @@ func (s *stencil) addPair(field int) {
 
 func (s *stencil) append(dst []byte, year int, month time.Month, day int, micros int64) []byte {
 	seconds := uint32(uint64(micros) / Second)
-	fields := [...]uint8{uint8(year / 100), uint8(year % 100), uint8(month), uint8(day), uint8(seconds / 3600), uint8(seconds / 60 % 60), uint8(seconds % 60)}
+	fields := [...]uint8{uint8(uint16(year) / 100), uint8(uint16(year) % 100), uint8(month), uint8(day), uint8(seconds / 3600), uint8(seconds / 60 % 60), uint8(seconds % 60)}
 	dst = append(dst, s.text...)
 	text := dst[len(dst)-len(s.text):]
 	for _, pair := range s.pairs {
-		n := fields[pair.field]
-		text[pair.at+1], text[pair.at] = '0'+n%10, '0'+n/10
+		*(*[2]byte)(text[pair.at:]) = digitPairs[fields[pair.field]]
 	}
 	return dst
 }

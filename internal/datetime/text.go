@@ -6,13 +6,21 @@ import (
 	"strconv"
 )
 
+// digitPairs has the two digits of each number below 100.
+var digitPairs = func() (pairs [256][2]byte) {
+	for n := range byte(100) {
+		pairs[n] = [2]byte{'0' + n/10, '0' + n%10}
+	}
+	return pairs
+}()
+
 func appendPadded(dst []byte, n int64, width int) []byte {
 	if width == 2 && n < 100 {
-		return append(dst, byte('0'+n/10), byte('0'+n%10))
+		return append(dst, digitPairs[byte(n)][0], digitPairs[byte(n)][1])
 	}
 	if width == 4 && n < 10000 {
-		high, low := byte(n/100), byte(n%100)
-		return append(dst, '0'+high/10, '0'+high%10, '0'+low/10, '0'+low%10)
+		high, low := digitPairs[byte(uint16(n)/100)], digitPairs[byte(uint16(n)%100)]
+		return append(dst, high[0], high[1], low[0], low[1])
 	}
 	for limit := int64(10); width > 1; limit, width = limit*10, width-1 {
 		if n < limit {
@@ -38,9 +46,8 @@ func AppendDate(dst []byte, days int32) []byte {
 	} else if year > 9999 {
 		dst = append(dst, '+')
 	}
-	dst = append(appendPadded(dst, int64(year), 4), '-')
-	dst = append(appendPadded(dst, int64(month), 2), '-')
-	return appendPadded(dst, int64(day), 2)
+	m, d := digitPairs[byte(month)], digitPairs[byte(day)]
+	return append(appendPadded(dst, int64(year), 4), '-', m[0], m[1], '-', d[0], d[1])
 }
 
 // AppendTimestamp writes a wall-clock time as 2024-01-31 08:00:00.5.
@@ -51,9 +58,10 @@ func AppendTimestamp(dst []byte, wall int64) []byte {
 
 // AppendTime writes the microseconds since midnight as 08:00:00.5.
 func AppendTime(dst []byte, micros int64) []byte {
-	dst = append(appendPadded(dst, micros/Hour, 2), ':')
-	dst = append(appendPadded(dst, micros/Minute%60, 2), ':')
-	return appendFraction(appendPadded(dst, micros/Second%60, 2), micros%Second)
+	seconds := uint64(micros) / Second
+	minute, second := digitPairs[byte(seconds/60%60)], digitPairs[byte(seconds%60)]
+	dst = append(appendPadded(dst, int64(seconds/3600), 2), ':', minute[0], minute[1], ':', second[0], second[1])
+	return appendFraction(dst, int64(uint64(micros)%Second))
 }
 
 // cursor is the text that is still to be read.

@@ -64,9 +64,11 @@ func Log(x float64) float64 {
 	s := f / (2 + f)
 	z := s * s
 	w := z * z
-	r := float64(z*polynomial(w, 6.666666666666735130e-01, 2.857142874366239149e-01, 1.818357216161805012e-01, 1.479819860511658591e-01)) +
-		float64(w*polynomial(w, 3.999999999940941908e-01, 2.222219843214978396e-01, 1.531383769920937332e-01))
-	if 0x6147a <= fraction && fraction <= 0x6b851 {
+	// Written out, since a loop is slower.
+	odd := 6.666666666666735130e-01 + float64(w*(2.857142874366239149e-01+float64(w*(1.818357216161805012e-01+float64(w*1.479819860511658591e-01)))))
+	even := 3.999999999940941908e-01 + float64(w*(2.222219843214978396e-01+float64(w*1.531383769920937332e-01)))
+	r := float64(z*odd) + float64(w*even)
+	if uint32(fraction-0x6147a) <= 0x6b851-0x6147a {
 		half := float64(0.5 * f * f)
 		return high - ((half - (float64(s*(half+r)) + low)) - f)
 	}

@@ -106,6 +106,14 @@ func (s *levels) consume(w Window, defined int32, picks []int32) (int, []int32) 
 	started := int(s.started - w.Start)
 	var i, kept, count, picked int
 	var depths uint64
+	if w.Rows == nil && (started > 0 || started == 0 && len(repetitions) > 0 && repetitions[0] == 0) {
+		// All entries are wanted, and as many as rows are left cannot reach the next window.
+		for sure := min(len(wanted)-1-started, len(definitions)); sure > 64; sure = min(len(wanted)-1-started, len(definitions)-i) {
+			begun, values, seen := packLevels(room[i:i+sure], repetitions[i:], definitions[i:], defined)
+			i, started, count, depths = i+sure, started+begun, count+values, depths|seen
+		}
+		kept, picked = i, copy(picks, vector.AllRows(count))
+	}
 	for ; i < len(definitions); i++ {
 		next := started + vector.Bit(repetitions[i] == 0)
 		if next >= len(wanted) {
@@ -119,6 +127,17 @@ func (s *levels) consume(w Window, defined int32, picks []int32) (int, []int32) 
 	s.cursor, s.started = s.cursor+i, w.Start+int64(started)
 	s.window, s.values, s.depths = s.window[:len(s.window)+kept], s.values+picked, s.depths|depths
 	return count, picks[:picked]
+}
+
+// packLevels fills dst. It returns how many rows begin there, how many values there are, and a bit for each definition level.
+func packLevels(dst []level, repetitions, definitions []int32, defined int32) (rows, values int, depths uint64) {
+	repetitions, definitions = repetitions[:len(dst)], definitions[:len(dst)]
+	for i, definition := range definitions {
+		repetition := repetitions[i]
+		dst[i] = level{uint8(repetition), uint8(definition)}
+		rows, values, depths = rows+vector.Bit(repetition == 0), values+vector.Bit(definition == defined), depths|1<<(definition&63)
+	}
+	return rows, values, depths
 }
 
 // decodeLevels decodes some more levels, unless the window is known to be complete.
