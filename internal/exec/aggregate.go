@@ -19,7 +19,7 @@ const (
 	// A partial aggregation that has hashed trialGroups groups and does not reduce much passes bypassFactor
 	// times as many rows on as they are. If the plan expects that, the first trial is short.
 	trialGroups       = 1 << 17
-	shortTrialGroups  = 1 << 13
+	shortTrialGroups  = 1 << 14
 	bypassFactor      = 32
 	mostPartialGroups = 1 << 22
 	// Groups that keep each row gain nothing by growing, and leave while listedRows are in the CPU's cache.
@@ -197,6 +197,9 @@ func (p *partialGroups) reduces() bool {
 	const leastReduction = 6
 	rows, groups := float64(p.rows), float64(p.count())
 	allGroups := rows * groups / (2 * max(rows-groups, 1))
+	if p.grouper.Hashed() < trialGroups { // A short trial shows only whether there is next to no gain.
+		return allGroups < p.spec.taskRows
+	}
 	return allGroups < mostPartialGroups/2 && (leastReduction*allGroups < p.spec.taskRows || 2*groups < rows)
 }
 

@@ -10,17 +10,18 @@ import (
 // Index lists rows by their key. It is immutable, plain data.
 type Index struct {
 	// A key's number is its rank in dense, or else one of its rows, which table finds.
-	dense *KeySet
-	ranks []int32 // the number of keys before each word of the bitmap
-	table table
+	dense   *KeySet
+	ranks   []int32 // the number of keys before each word of the bitmap
+	gapless bool    // dense has every key of its range
+	table   table
 
 	starts []int32 // where each key's rows begin, and then their total; nil if each key has one
 	rows   []int32 // in order of key; nil if that is their own order
 }
 
-func (x *Index) rank(key int64) int32 {
-	offset := uint64(key - x.dense.least)
-	return x.ranks[offset>>6] + int32(bits.OnesCount64(x.dense.bitmap[offset>>6]&(1<<(offset&63)-1)))
+// rank returns how many bits of a bitmap are set before one.
+func rank(ranks []int32, bitmap []uint64, bit int64) int32 {
+	return ranks[bit>>6] + int32(bits.OnesCount64(bitmap[bit>>6]<<(^bit&63)<<1))
 }
 
 // Exact returns the set of keys if the index has one with no more than those, and otherwise nil.
@@ -99,8 +100,15 @@ func (p *Prober) rankFound() {
 	if keys == nil {
 		keys, rows = p.sieve.asIntegers(x.dense, p.foundKeys.Gather(p.key, rows)), vector.AllRows(len(rows))
 	}
+	if least := x.dense.least; x.gapless {
+		for i, row := range rows {
+			ids[i] = int32(keys[row] - least)
+		}
+		return
+	}
+	ranks, bitmap, least := x.ranks, x.dense.bitmap[:len(x.ranks)], x.dense.least
 	for i, row := range rows {
-		ids[i] = x.rank(keys[row])
+		ids[i] = rank(ranks, bitmap, keys[row]-least)
 	}
 }
 

@@ -48,14 +48,15 @@ func (b *indexBuilder) indexDense(key *vector.Vector) {
 		b.ranks[i] = int32(distinct)
 		distinct += bits.OnesCount64(word)
 	}
+	b.gapless = int64(distinct) == b.dense.greatest-b.dense.least+1
 	b.crew.Ranges(key.Len, vector.BatchRows, func() func(int, int) {
 		var slice vector.Vector
 		var scratch []int64
 		return func(start, end int) {
-			x, ids, listed := b.Index, b.ids[start:end], 0
+			ranks, bitmap, least, ids, listed := b.ranks, b.dense.bitmap, b.dense.least, b.ids[start:end], 0
 			for row, value := range slice.Slice(key, start, end).Int64s(&scratch) {
 				if ids[row] = absent; slice.Valid.Allows(int32(row)) {
-					ids[row], listed = x.rank(value), listed+1
+					ids[row], listed = rank(ranks, bitmap, value-least), listed+1
 				}
 			}
 			b.listed.Add(int64(listed))

@@ -23,7 +23,8 @@ type Size struct {
 // domain describes the values of a column before any filter.
 type domain struct {
 	distinct float64
-	span     float64 // from the least integer to the greatest; 0 if unknown
+	span     float64    // from the least integer to the greatest; 0 if unknown
+	table    *plan.Scan // that stores the column, or nil
 }
 
 // Estimator remembers what it has found of one plan's nodes and columns.
@@ -63,7 +64,11 @@ func (e *Estimator) size(n plan.Node) (size Size) {
 	case *plan.Scan:
 		size.Rows = rowsIn(n, nil)
 		for i, column := range n.Columns {
-			e.domains[column.ID] = once(func() domain { return storedDomain(n.Table, n.Fields[i], size.Rows) })
+			e.domains[column.ID] = once(func() domain {
+				d := storedDomain(n.Table, n.Fields[i], size.Rows)
+				d.table = n
+				return d
+			})
 		}
 	case *plan.Local:
 		size.Rows = float64(n.Rows.Len)
@@ -89,10 +94,7 @@ func (e *Estimator) size(n plan.Node) (size Size) {
 		size.Rows *= float64(len(n.Rows))
 	case *plan.Aggregate:
 		e.define(n.Keys, size)
-		groups := 1.0
-		for _, key := range n.Keys {
-			groups *= e.Distinct(key.Expr, size)
-		}
+		groups := e.combinations(plan.Values(n.Keys), size)
 		// As many as that many random draws would hit.
 		size = Size{Rows: min(size.Rows, -math.Expm1(-size.Rows/min(groups, math.MaxFloat32))*min(groups, math.MaxFloat32)), Unfiltered: min(size.Unfiltered, groups)}
 	case *plan.Limit:
@@ -135,6 +137,21 @@ func rowsIn(scan *plan.Scan, splits []int) (rows float64) {
 
 // Distinct estimates how many values an expression would have on a relation, without the filters.
 func (e *Estimator) Distinct(value expr.Expr, of Size) float64 { return e.domain(value, of).distinct }
+
+// combinations is Distinct for several values at once. The columns of one table have no more of them than it has rows.
+func (e *Estimator) combinations(values []expr.Expr, of Size) float64 {
+	all, byTable := 1.0, map[*plan.Scan]float64{}
+	for _, value := range values {
+		d := e.domain(value, of)
+		if d.table != nil {
+			before := max(byTable[d.table], 1)
+			d.distinct = min(d.distinct, e.Size(d.table).Rows/before)
+			byTable[d.table] = before * d.distinct
+		}
+		all *= d.distinct
+	}
+	return all
+}
 
 func (e *Estimator) domain(value expr.Expr, of Size) domain {
 	d := domain{distinct: 1}
