@@ -20,6 +20,7 @@ type combinations struct {
 	families             []family
 	ids                  []int32
 	codes, ranked        []int32
+	recent               recent
 }
 
 // family is the keys that share their codes, as the columns of a join's table do.
@@ -29,19 +30,25 @@ type family struct {
 	size   int     // how many codes or ranks there are
 }
 
-// combine returns one code a row, or nil unless all keys have lasting dictionaries, and there have been enough rows to pay for them.
-func (c *combinations) combine(keys []*vector.Vector) []int32 {
+// follow reports whether all keys have lasting dictionaries, and forgets what it knew of others.
+func (c *combinations) follow(keys []*vector.Vector) bool {
 	c.latest = c.latest[:0]
 	for _, key := range keys {
 		if key.Dict == nil || key.Dict.ID == 0 {
-			return nil
+			return false
 		}
 		c.latest = append(c.latest, key.Dict.ID, uint64(slices.IndexFunc(keys, key.SharesCodes)))
 	}
 	if !slices.Equal(c.latest, c.dictionaries) {
 		c.dictionaries, c.rows, c.ids = append(c.dictionaries[:0], c.latest...), 0, c.ids[:0]
+		c.recent.entries = c.recent.entries[:0]
 		c.findFamilies(keys)
 	}
+	return true
+}
+
+// combine returns one code a row, or nil unless there have been enough rows to pay for an array of all.
+func (c *combinations) combine(keys []*vector.Vector) []int32 {
 	if c.rows += keys[0].Len; len(c.ids) == 0 {
 		if !c.shrink(keys) {
 			return nil

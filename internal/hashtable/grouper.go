@@ -40,7 +40,9 @@ func NewGrouper(keys []types.Type) *Grouper {
 func (g *Grouper) Keys() *vector.Batch { return g.table.keys }
 
 // Size returns the bytes held.
-func (g *Grouper) Size() int64 { return g.table.size() + 4*int64(cap(g.window.ids)+cap(g.byCodes.ids)) }
+func (g *Grouper) Size() int64 {
+	return g.table.size() + 4*int64(cap(g.window.ids)+cap(g.byCodes.ids)) + 16*int64(cap(g.byCodes.recent.entries))
+}
 
 // Clear forgets all keys, and keeps the storage.
 func (g *Grouper) Clear() {
@@ -57,13 +59,16 @@ func (g *Grouper) AssignCheaply(keys []*vector.Vector) []int32 { return g.assign
 
 func (g *Grouper) assign(keys []*vector.Vector, mostRehashed int) []int32 {
 	g.ids = memory.Resize(g.ids, keys[0].Len)
-	if g.assignByCodes(keys) || len(keys) == 1 && g.assignByWindow(keys[0]) {
+	coded := g.byCodes.follow(keys)
+	if coded && g.assignByCodes(keys) || len(keys) == 1 && g.assignByWindow(keys[0]) {
 		return g.ids
 	}
 	if g.table.keys.Len-g.table.hashed > mostRehashed {
 		return nil
 	}
-	g.finder.find(&g.table, g.flattener.Flatten(keys), g.ids, true)
+	if !coded || !g.assignByRecent(keys) {
+		g.finder.find(&g.table, g.flattener.Flatten(keys), g.ids, true)
+	}
 	return g.ids
 }
 
@@ -87,14 +92,20 @@ func (g *Grouper) assignByCodes(keys []*vector.Vector) bool {
 			known[code], g.missed = claimed, append(g.missed, int32(row))
 		}
 	}
-	g.missedIDs = memory.Resize(g.missedIDs, len(g.missed))
-	g.missedKeys.Gather(&vector.Batch{Len: len(codes), Columns: keys}, g.missed)
-	g.finder.find(&g.table, g.flattener.Flatten(g.missedKeys.Columns), g.missedIDs, true)
-	for i, row := range g.missed {
-		known[codes[row]] = g.missedIDs[i]
+	for i, group := range g.findMissed(keys) {
+		known[codes[g.missed[i]]] = group
 	}
 	vector.Take(g.ids, known, codes)
 	return true
+}
+
+// findMissed returns the groups of the missed rows.
+func (g *Grouper) findMissed(keys []*vector.Vector) []int32 {
+	if g.missedIDs = memory.Resize(g.missedIDs, len(g.missed)); len(g.missed) > 0 {
+		g.missedKeys.Gather(vector.BatchOf(keys...), g.missed)
+		g.finder.find(&g.table, g.flattener.Flatten(g.missedKeys.Columns), g.missedIDs, true)
+	}
+	return g.missedIDs
 }
 
 // window maps a range of integer keys to their groups.

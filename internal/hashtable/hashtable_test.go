@@ -226,3 +226,39 @@ func TestALargeIndexListsRowsInOrderWhoeverBuildsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestSkewedCodesOfLargeDictionariesFindTheirGroups(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	g, want, hits := NewGrouper([]types.Type{types.Long, types.Long}), map[string]int32{}, 0
+	m := &keyMaker{Rand: r, t: types.Long, spread: 1500, step: 1, nullsInEight: 1}
+	dictionaries := make([]*vector.Vector, 2)
+	for round := range 40 {
+		batch := &vector.Batch{Len: 1000}
+		for i := range dictionaries {
+			if round%(7+i) == 0 {
+				dictionaries[i] = m.flat(2000)
+				dictionaries[i].ID = vector.NewID()
+			}
+			codes := make([]int32, batch.Len)
+			for row := range codes {
+				codes[row] = 1999 / (1 + r.Int32N(1999))
+			}
+			batch.Columns = append(batch.Columns, new(vector.Vector).SetDictionary(dictionaries[i], codes))
+		}
+		if round == 25 {
+			g.Clear()
+			clear(want)
+		}
+		for row, id := range g.Assign(batch.Columns) {
+			key := keyOf(batch, row)
+			if known, ok := want[key]; ok && known != id || keyOf(g.Keys(), int(id)) != key {
+				t.Fatalf("%s got number %d in round %d", key, id, round)
+			}
+			want[key] = id
+		}
+		hits += batch.Len - len(g.missed)
+	}
+	if hits < 20_000 {
+		t.Errorf("only %d rows were found in the cache", hits)
+	}
+}
