@@ -107,7 +107,7 @@ func (o *optimizer) improve(n plan.Node) plan.Node {
 func narrow(n plan.Node) plan.Node {
 	output := n.Output()
 	n, values := inlineRenames(n)
-	n = pruneColumns(pushFilters(n, nil), expr.ColumnsOf(values...))
+	n = pruneColumns(pushFilters(readFieldsApart(n), nil), expr.ColumnsOf(values...))
 	return mapSubqueries(mergeProjections(n, plan.Rename(output, values)), narrow)
 }
 

@@ -77,12 +77,15 @@ func open(ctx context.Context, f format.Format, source format.Source, files []en
 	}
 	t := &table{FileTable: data, schema: slices.Clone(data.Schema()), files: source.Files}
 	t.values = make([]*vector.Vector, len(t.schema))
+	for i := range t.schema {
+		t.places = append(t.places, i)
+	}
 	for i, column := range partitions {
 		// As in Spark, a folder's value hides a column of the same name in the files.
 		if at := indexOf(t.schema, column.Name); at >= 0 {
 			t.schema[at].Type, t.values[at] = column.Type, values[i]
 		} else {
-			t.schema, t.values = append(t.schema, column), append(t.values, values[i])
+			t = t.with(column, values[i], -1)
 		}
 	}
 	return t, nil
@@ -94,6 +97,29 @@ type table struct {
 	schema types.Schema
 	files  []storage.FileInfo
 	values []*vector.Vector // by column, with a row for each file; nil for a column of the files
+	places []int            // of the other columns, in FileTable
+}
+
+func (t *table) with(column types.Field, values *vector.Vector, place int) *table {
+	return &table{
+		FileTable: t.FileTable, files: t.files,
+		schema: append(slices.Clip(t.schema), column), values: append(slices.Clip(t.values), values), places: append(slices.Clip(t.places), place),
+	}
+}
+
+// WithField passes the request on to the files.
+func (t *table) WithField(column int, path []int) (format.Table, bool) {
+	if t.values[column] != nil {
+		return nil, false
+	}
+	files, ok := format.WithField(t.FileTable, t.places[column], path)
+	if !ok {
+		return nil, false
+	}
+	last := len(files.Schema()) - 1
+	wider := t.with(files.Schema()[last], nil, last)
+	wider.FileTable = files.(format.FileTable)
+	return wider, true
 }
 
 func (t *table) Schema() types.Schema { return t.schema }
@@ -126,10 +152,7 @@ func (t *table) WithMetadata() format.Table {
 		metadata.Children[2].Values[int64]()[i] = file.Size
 		metadata.Children[3].Values[int64]()[i] = time.Unix(0, file.ModTime).Truncate(time.Millisecond).UnixMicro()
 	}
-	return &table{
-		FileTable: t.FileTable, files: t.files,
-		schema: append(slices.Clip(t.schema), types.Field{Name: "_metadata", Type: metadataType}), values: append(slices.Clip(t.values), metadata),
-	}
+	return t.with(types.Field{Name: "_metadata", Type: metadataType}, metadata, -1)
 }
 
 // SplitHosts returns the hosts that store a split's bytes. The scheduler that asks has no context to give.
@@ -140,7 +163,7 @@ func (t *table) SplitHosts(split int) []string {
 
 func (t *table) Stats(column int) format.Stats {
 	if t.values[column] == nil {
-		return t.FileTable.Stats(column)
+		return t.FileTable.Stats(t.places[column])
 	} else if t.schema[column].Type.IsNested() {
 		return format.Stats{}
 	}
@@ -191,5 +214,5 @@ func (s *scanner) Column(column int, rows []int32) (*vector.Vector, error) {
 	if c := &s.constants[column]; c.value != nil {
 		return c.out.SetConstant(c.value, vector.Count(s.window, rows)), nil
 	}
-	return s.Scanner.Column(column, rows)
+	return s.Scanner.Column(s.table.places[column], rows)
 }

@@ -22,6 +22,17 @@ type Table interface {
 	Open(ctx context.Context) Scanner
 }
 
+// WithField returns a table with one more column: the field of a struct at some places within a column, which is
+// NULL where a struct around it is. It reports false unless the table can read that field by itself.
+func WithField(t Table, column int, path []int) (Table, bool) {
+	if nested, ok := t.(interface {
+		WithField(column int, path []int) (Table, bool)
+	}); ok {
+		return nested.WithField(column, path)
+	}
+	return nil, false
+}
+
 // Stats describes one column in each split. Any field is nil if unknown for all splits.
 type Stats struct {
 	// Min and Max are flat, with a row a split, and NULL where unknown. Splits are

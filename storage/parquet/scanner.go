@@ -7,7 +7,6 @@ import (
 	"github.com/gosql/gosql/storage"
 	"github.com/gosql/gosql/storage/format"
 	"github.com/gosql/gosql/storage/parquet/internal/column"
-	"github.com/gosql/gosql/storage/parquet/internal/footer"
 	"github.com/gosql/gosql/storage/parquet/internal/page"
 )
 
@@ -67,7 +66,7 @@ func (s *scanner) Column(index int, rows []int32) (v *vector.Vector, err error) 
 		v, err = state.reader.Read(column.Window{Start: s.window.Start, Len: s.window.Len, Rows: rows})
 	}
 	if state.placed = err == nil; err != nil {
-		return nil, errColumn(s.table.files[s.split.file].info.Path, s.table.schema[index].Name, err)
+		return nil, errColumn(s.table.files[s.split.file].info.Path, s.table.topName(index), err)
 	}
 	return v, nil
 }
@@ -86,7 +85,7 @@ func (s *scanner) place(index int) error {
 		state.reader = column.NewReader(field.Type)
 	}
 	if !state.bound {
-		node, err := footer.Find(f.footer.Columns, field.Name)
+		node, err := s.table.find(f.footer, index)
 		if err != nil {
 			return err
 		}

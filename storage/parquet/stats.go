@@ -24,7 +24,7 @@ func (t *table) Stats(index int) format.Stats {
 	for i, s := range t.splits {
 		f, rows := t.files[s.file].footer, s.end-s.start
 		if i == 0 || s.file != t.splits[i-1].file {
-			node, err = footer.Find(f.Columns, field.Name)
+			node, err = t.find(f, index)
 		}
 		var hasLow, hasHigh bool
 		switch {
@@ -42,6 +42,9 @@ func (t *table) Stats(index int) format.Stats {
 		if anyHigh = anyHigh || hasHigh; !hasHigh {
 			high.SetNull(i)
 		}
+	}
+	if t.outerFields(index) != nil { // Not every writer counts the NULLs of the structs around a field.
+		nulls = nil
 	}
 	stats := format.Stats{Nulls: nilIfUnknown(nulls), Distinct: nilIfUnknown(distinct)}
 	if anyLow {

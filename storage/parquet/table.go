@@ -23,6 +23,7 @@ var footers = footer.Cache{Limit: 128 << 20}
 type table struct {
 	name   string
 	schema types.Schema
+	outer  [][]types.Field // for each of the last columns, which WithField has added
 	files  []file
 	splits []split
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/gosql/gosql/internal/vector"
 )
 
-// readFlat reads a window of a column that is not nested, so that each entry is a row.
+// readFlat reads a window of a leaf that is in no list, so that each entry is a row.
 func (l *leafReader) readFlat(w Window) (*vector.Vector, error) {
 	l.beginWindow()
 	rows, wanted := w.Rows, w.wanted()
@@ -76,10 +76,10 @@ func (l *leafReader) takeRows(n int, picks []int32, at int) (err error) {
 	switch {
 	case l.allDefined:
 	case picks == nil:
-		count, err = l.definitions.ReadBits(l.valid, at, n)
+		count, err = l.readValidity(l.valid, at, n)
 	default:
 		l.pageValid = allValid(l.pageValid, n)
-		if count, err = l.definitions.ReadBits(l.pageValid, 0, n); count < n {
+		if count, err = l.readValidity(l.pageValid, 0, n); count < n {
 			picks = l.pickValues(picks, at)
 		}
 	}
@@ -87,6 +87,27 @@ func (l *leafReader) takeRows(n int, picks []int32, at int) (err error) {
 		return err
 	}
 	return l.takeValues(count, picks)
+}
+
+// readValidity consumes n definition levels, clears the bits from at on of those that are NULL, and counts the others.
+func (l *leafReader) readValidity(valid vector.Bitmap, at, n int) (values int, err error) {
+	if l.node.Definition == 1 {
+		return l.definitions.ReadBits(valid, at, n)
+	}
+	l.scratch = memory.Resize(l.scratch, n)
+	if err := l.definitions.Read(l.scratch); err != nil {
+		return 0, err
+	}
+	for levels, defined := l.scratch, int32(l.node.Definition); len(levels) > 0; {
+		var nulls uint64
+		step := min(len(levels), 64-at&63)
+		for i, level := range levels[:step] {
+			nulls |= uint64(vector.Bit(level != defined)) << (i & 63)
+		}
+		valid[at>>6] &^= nulls << (at & 63)
+		levels, at, values = levels[step:], at+step, values+step-bits.OnesCount64(nulls)
+	}
+	return values, nil
 }
 
 // pickValues marks the picked rows that are NULL, and returns where the others are among the values.
