@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/gosql/gosql/internal/catalog"
@@ -167,7 +168,10 @@ type memoryScanner struct {
 	start, end int
 }
 
+var splitsRead atomic.Int64
+
 func (s *memoryScanner) Seek(split int) error {
+	splitsRead.Add(1)
 	m := s.table
 	s.split = m.rows.Clone(vector.AllRows(min((split+1)*m.splitRows, m.rows.Len))[split*m.splitRows:])
 	s.encoded, s.end = split%2 == 0, 0

@@ -54,7 +54,14 @@ func (r *run) join(n *plan.Join, d demand) (exec.Rows, error) {
 			toProbe = append(toProbe, exec.KeyFilter{Key: key, Set: set})
 		}
 	}
-	return r.above(n.Left, demand{columns: d.columns, filters: toProbe}, build.Probe)
+	return r.above(n.Left, demand{columns: d.columns, filters: toProbe}, func(left exec.Rows) (exec.Rows, error) {
+		// Without keys, even a few rows are much work.
+		const manyPairs = 1 << 21
+		if len(keys) == 0 && len(rest) > 0 && r.estimator.Size(n.Left).Rows*r.estimator.Size(n.Right).Rows > manyPairs {
+			left = r.query.Spread(left)
+		}
+		return build.Probe(left)
+	})
 }
 
 // bandOf finds the first inequality of each direction between the sides of a join.

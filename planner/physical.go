@@ -23,9 +23,10 @@ type run struct {
 
 // demand is what the operators above want of a node.
 type demand struct {
-	columns expr.ColumnSet // it may give more
-	filters keyFilters     // it may drop the rows that fail one
-	leaders exec.Leaders   // of a window
+	columns   expr.ColumnSet // it may give more
+	filters   keyFilters     // it may drop the rows that fail one
+	leaders   exec.Leaders   // of a window
+	narrowing narrowing      // of the scan that scout has found
 }
 
 // reading returns the demand of an operator that passes columns on, and reads some itself.
@@ -80,7 +81,7 @@ func (r *run) operator(original plan.Node, d demand) (exec.Rows, error) {
 			return r.query.Filter(input, n.Condition, d.columns.Keep(input.Columns)), nil
 		})
 	case *plan.Project:
-		return r.project(n.Input, n.Output(), d.filters.through(n.Items), plan.Values(n.Items))
+		return r.project(n.Input, n.Output(), demand{filters: d.filters.through(n.Items), narrowing: d.narrowing}, plan.Values(n.Items))
 	case *plan.Chain:
 		d.filters = d.filters.on(expr.SetOf(n.Input.Output()))
 		return r.above(n.Input, d.reading(plan.Values(n.Items)...), func(input exec.Rows) (exec.Rows, error) {
@@ -88,7 +89,7 @@ func (r *run) operator(original plan.Node, d demand) (exec.Rows, error) {
 			return r.query.Chain(input, columns, plan.Values(n.Items), d.columns.Keep(slices.Concat(input.Columns, columns))), nil
 		})
 	case *plan.Expand:
-		return r.project(n.Input, n.Columns, nil, n.Rows...)
+		return r.project(n.Input, n.Columns, demand{}, n.Rows...)
 	case *plan.Aggregate:
 		return r.aggregate(n, d, exec.Estimate{Rows: r.estimator.Size(n.Input).Rows, Groups: r.estimator.Size(original).Rows})
 	case *plan.Sort:
@@ -139,8 +140,8 @@ func (r *run) above(n plan.Node, d demand, operator func(exec.Rows) (exec.Rows, 
 	return operator(input)
 }
 
-func (r *run) project(input plan.Node, output []*expr.Column, filters keyFilters, lists ...[]expr.Expr) (exec.Rows, error) {
-	d := demand{columns: expr.ColumnSet{}, filters: filters}
+func (r *run) project(input plan.Node, output []*expr.Column, d demand, lists ...[]expr.Expr) (exec.Rows, error) {
+	d.columns = expr.ColumnSet{}
 	for _, list := range lists {
 		d.columns.Add(list...)
 	}
@@ -179,7 +180,12 @@ func (r *run) limit(n *plan.Limit, d demand) (exec.Rows, error) {
 	if !sorted || sort.Within || n.Count == plan.NoLimit || n.Count > exec.MostTopRows-n.Offset || len(plan.Subqueries(sort)) > 0 {
 		return r.above(n.Input, d, func(input exec.Rows) (exec.Rows, error) { return r.query.Limit(input, n.Count, n.Offset) })
 	}
-	return r.above(sort.Input, d.reading(plan.Exprs(sort)...), func(input exec.Rows) (exec.Rows, error) {
+	below := d.reading(plan.Exprs(sort)...)
+	var err error
+	if below.narrowing, err = r.narrowToFirst(sort, n.Count+n.Offset, below.columns); err != nil {
+		return exec.Rows{}, err
+	}
+	return r.above(sort.Input, below, func(input exec.Rows) (exec.Rows, error) {
 		return r.query.Limit(r.query.Top(input, sort.Keys, int(n.Count+n.Offset), d.columns.Keep(input.Columns)), n.Count, n.Offset)
 	})
 }

@@ -34,7 +34,13 @@ func (f keyFilters) through(items []plan.Named) keyFilters {
 }
 
 func (r *run) scan(n *plan.Scan, conditions []expr.Expr, d demand) exec.Rows {
-	splits := estimate.Splits(n, conditions)
+	if d.narrowing.condition != nil {
+		conditions = append(slices.Clip(conditions), d.narrowing.condition)
+	}
+	splits := d.narrowing.splits
+	if splits == nil {
+		splits = estimate.Splits(n, conditions)
+	}
 	for _, filter := range d.filters {
 		column, ok := filter.Key.(*expr.Column)
 		if !ok {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gosql/gosql/internal/rddtest"
+	"github.com/gosql/gosql/planner/plan"
 )
 
 // With little memory, windows are computed a stretch of rows at a time. They must give what whole partitions give.
@@ -96,4 +97,23 @@ func firstDifference(got, want []string) string {
 		}
 	}
 	return fmt.Sprintf("got %d rows, want %d", len(got), len(want))
+}
+
+func TestAggregatesOfWholePartitionsNeedNoWindow(t *testing.T) {
+	const query = `SELECT k, n, total, kinds, most, count(*), sum(id) FROM (SELECT id, k, count(*) OVER w AS n, sum(v) OVER w AS total,
+		size(collect_set(v) OVER w) AS kinds, max(id + v) OVER w AS most FROM t WHERE id %% 9 > 0 OR id > 9 WINDOW w AS (%s)) GROUP BY ALL ORDER BY ALL`
+	plain := setup{master: "local[2]", memory: "1g", splitRows: 1 << 15, batchRows: 4096, unoptimized: true}.start(t)
+	plain.define("t", "SELECT id, nullif(id * id % 7, 2) AS k, if(id * id % 7 = 1, NULL, id % 97) AS v FROM range(70000)")
+	optimized := *plain
+	optimized.unoptimized = false
+	for _, window := range []string{"", "PARTITION BY k", "PARTITION BY k, k % 2 = 0"} {
+		query := fmt.Sprintf(query, window)
+		want, _ := plain.tryRows(query)
+		if got, err := optimized.tryRows(query); err != nil || len(got) == 0 || !slices.Equal(got, want) {
+			t.Errorf("%s: %v; %s", window, err, firstDifference(got, want))
+		}
+		if plan.Any(optimized.plan(query), func(n plan.Node) bool { _, ok := n.(*plan.Window); return ok }) {
+			t.Errorf("(%s) is still a window", window)
+		}
+	}
 }

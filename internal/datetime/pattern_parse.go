@@ -46,6 +46,11 @@ func (p *parsed) set(f parsedField, value, least, greatest int64) bool {
 // Parse reads all of text. It returns the wall-clock time, and the instant at which the
 // zone that text names, or else the given zone, shows it.
 func (p *Pattern) Parse(text []byte, zone Zone) (wall, instant int64, ok bool) {
+	if p.stencil != nil {
+		if wall, ok := p.stencil.parse(text); ok {
+			return wall, zone.Instant(wall), true
+		}
+	}
 	state := parsed{rest: text, zone: zone}
 	var room [4]parsed
 	sections := room[:0]

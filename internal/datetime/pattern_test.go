@@ -47,3 +47,30 @@ func FuzzTexts(f *testing.F) {
 		}
 	})
 }
+
+func TestAStencilReadsAsItsPatternDoes(t *testing.T) {
+	random, taken := rand.New(rand.NewPCG(3, 4)), 0
+	zone, _ := LoadZone("America/New_York")
+	for _, text := range []string{"yyyy-MM-dd HH:mm:ss", "yyyyMMddHHmmss", "dd.MM.yy", "yyyy'T'HH", "yyyy'1'MM", "yyyy-MM-dd dd", "MM/dd"} {
+		pattern, err := CompilePattern(text, Parsing)
+		if err != nil {
+			t.Fatal(err)
+		}
+		plain := *pattern
+		plain.stencil = nil
+		for range 3000 {
+			written, _ := pattern.Append(nil, random.Int64N(4000*365*Day)-1970*365*Day, zone)
+			written[random.IntN(len(written))] = "0123469 -:t"[random.IntN(11)]
+			_, fits := pattern.stencil.parse(written)
+			wall, instant, ok := pattern.Parse(written, zone)
+			if wantWall, wantInstant, valid := plain.Parse(written, zone); ok != valid || ok && (wall != wantWall || instant != wantInstant) {
+				t.Fatalf("%s read %q as %d, %v", text, written, instant, ok)
+			} else if fits {
+				taken++
+			}
+		}
+	}
+	if taken < 3000 {
+		t.Errorf("stencils read only %d texts", taken)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/types"
@@ -218,6 +219,9 @@ func (p *partialGroups) update(ids []int32, values *vector.Batch) {
 		inputs := p.spec.inputs[i]
 		own := columns[:inputs.args+vector.Bit(inputs.filtered)]
 		args := own[:inputs.args]
+		if function.TakesCodes(accumulator) {
+			args = values.Columns[len(values.Columns)-len(columns):][:inputs.args]
+		}
 		if columns = columns[len(own):]; inputs.seesNulls {
 			own = own[inputs.args:]
 		}

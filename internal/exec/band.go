@@ -7,6 +7,7 @@ import (
 
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/radix"
 	"github.com/gosql/gosql/internal/vector"
 )
 
@@ -30,7 +31,7 @@ type bandIndex struct {
 type edge struct {
 	value     *expr.Projection // nil for no bound
 	unbounded uint64
-	entries   []sortEntry
+	entries   []radix.Entry
 	flat      vector.Vector
 }
 
@@ -56,7 +57,7 @@ func (e *edge) appendWords(words []uint64, batch *vector.Batch) []uint64 {
 		if values, err := e.value.Eval(batch); err == nil {
 			// A NULL matches nothing, so it goes where it lets the fewest rows by.
 			for _, entry := range (direction{nullsFirst: e.unbounded != 0}).firstWords(&e.entries, values.Columns[0].Flat(&e.flat)) {
-				words = append(words, entry.word)
+				words = append(words, entry.Word)
 			}
 			return words
 		}

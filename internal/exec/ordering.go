@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/radix"
 	"github.com/gosql/gosql/internal/vector"
 )
 
@@ -44,7 +44,7 @@ const wordBytes = 7
 
 // fillWords reduces each entry's row of a key, or of a string the part at the given depth, to a
 // number. Of two rows with different words, that with the lower one comes first.
-func (d direction) fillWords(entries []sortEntry, v *vector.Vector, depth int) {
+func (d direction) fillWords(entries []radix.Entry, v *vector.Vector, depth int) {
 	flip := -uint64(vector.Bit(d.descending))
 	switch v.Layout {
 	case vector.Int32s:
@@ -54,33 +54,33 @@ func (d direction) fillWords(entries []sortEntry, v *vector.Vector, depth int) {
 	case vector.Views:
 		views := v.Values[vector.View]()
 		for i, entry := range entries {
-			entries[i].word = textWord(views[entry.row].Bytes(v.Buffers)[depth*wordBytes:]) ^ flip
+			entries[i].Word = textWord(views[entry.Row].Bytes(v.Buffers)[depth*wordBytes:]) ^ flip
 		}
 	default:
 		for i, entry := range entries {
-			entries[i].word = otherWord(v, int(entry.row)) ^ flip
+			entries[i].Word = otherWord(v, int(entry.Row)) ^ flip
 		}
 	}
 	for i := 0; v.Valid != nil && i < len(entries); i++ {
-		if !v.Valid.Has(int(entries[i].row)) {
-			entries[i].word = uint64(vector.Bit(d.nullsFirst) - 1)
+		if !v.Valid.Has(int(entries[i].Row)) {
+			entries[i].Word = uint64(vector.Bit(d.nullsFirst) - 1)
 		}
 	}
 }
 
 // firstWords returns an entry for each row of a flat key, in buffer.
-func (d direction) firstWords(buffer *[]sortEntry, v *vector.Vector) []sortEntry {
+func (d direction) firstWords(buffer *[]radix.Entry, v *vector.Vector) []radix.Entry {
 	*buffer = memory.Resize(*buffer, v.Len)
 	for i := range *buffer {
-		(*buffer)[i].row = int32(i)
+		(*buffer)[i].Row = int32(i)
 	}
 	d.fillWords(*buffer, v, 0)
 	return *buffer
 }
 
-func integerWords[T vector.Integer](entries []sortEntry, values []T, flip uint64) {
+func integerWords[T vector.Integer](entries []radix.Entry, values []T, flip uint64) {
 	for i, entry := range entries {
-		entries[i].word = uint64(values[entry.row]) ^ 1<<63 ^ flip
+		entries[i].Word = uint64(values[entry.Row]) ^ 1<<63 ^ flip
 	}
 }
 
@@ -114,16 +114,11 @@ func otherWord(v *vector.Vector, row int) uint64 {
 	return 0
 }
 
-type sortEntry struct {
-	word uint64
-	row  int32
-}
-
 // sorter sorts by a word at a time, and then each run of equal words by the next.
 type sorter struct {
 	ordering       ordering
 	batch          *vector.Batch
-	entries, spare []sortEntry
+	entries, spare []radix.Entry
 	rows           []int32
 }
 
@@ -132,25 +127,25 @@ func (s *sorter) sort(batch *vector.Batch) []int32 {
 	s.batch, s.rows = batch, memory.Resize(s.rows, batch.Len)
 	s.entries, s.spare = memory.Resize(s.entries, batch.Len), memory.Resize(s.spare, batch.Len)
 	for i := range s.entries {
-		s.entries[i].row = int32(i)
+		s.entries[i].Row = int32(i)
 	}
 	s.sortRun(s.entries, 0, 0)
 	for i, entry := range s.entries {
-		s.rows[i] = entry.row
+		s.rows[i] = entry.Row
 	}
 	s.batch = nil
 	return s.rows
 }
 
-func (s *sorter) sortRun(run []sortEntry, key, depth int) {
+func (s *sorter) sortRun(run []radix.Entry, key, depth int) {
 	const deepest = 32
 	if len(run) < 2 || key == len(s.ordering) {
 		return
 	}
 	v := s.batch.Columns[key]
 	if depth > deepest || v.Layout == vector.Int128s || v.Type.IsNested() {
-		slices.SortFunc(run, func(a, b sortEntry) int {
-			return cmp.Or(s.ordering.compare(key, s.batch, int(a.row), s.batch, int(b.row)), int(a.row-b.row))
+		slices.SortFunc(run, func(a, b radix.Entry) int {
+			return cmp.Or(s.ordering.compare(key, s.batch, int(a.Row), s.batch, int(b.Row)), int(a.Row-b.Row))
 		})
 		return
 	}
@@ -158,13 +153,13 @@ func (s *sorter) sortRun(run []sortEntry, key, depth int) {
 		run = s.sortNulls(run, key)
 	}
 	s.ordering[key].fillWords(run, v, depth)
-	s.sortWords(run)
+	radix.Sort(run, s.spare)
 	for len(run) > 1 {
 		n := 1
-		for n < len(run) && run[n].word == run[0].word {
+		for n < len(run) && run[n].Word == run[0].Word {
 			n++
 		}
-		if n > 1 && v.Layout == vector.Views && len(v.Bytes(int(run[0].row))) > (depth+1)*wordBytes {
+		if n > 1 && v.Layout == vector.Views && len(v.Bytes(int(run[0].Row))) > (depth+1)*wordBytes {
 			s.sortRun(run[:n], key, depth+1)
 		} else if n > 1 {
 			s.sortRun(run[:n], key+1, 0)
@@ -174,11 +169,11 @@ func (s *sorter) sortRun(run []sortEntry, key, depth int) {
 }
 
 // sortNulls puts the NULLs in their place and order, and returns the other entries.
-func (s *sorter) sortNulls(run []sortEntry, key int) []sortEntry {
+func (s *sorter) sortNulls(run []radix.Entry, key int) []radix.Entry {
 	nullsFirst, v := s.ordering[key].nullsFirst, s.batch.Columns[key]
 	first, last := run[:0], s.spare[:0]
 	for _, entry := range run {
-		if v.Valid.Has(int(entry.row)) != nullsFirst {
+		if v.Valid.Has(int(entry.Row)) != nullsFirst {
 			first = append(first, entry)
 		} else {
 			last = append(last, entry)
@@ -190,71 +185,4 @@ func (s *sorter) sortNulls(run []sortEntry, key int) []sortEntry {
 	}
 	s.sortRun(first, key+1, 0)
 	return last
-}
-
-// sortWords is a stable radix sort on just enough of the leading bits in which the words differ to part most of them.
-func (s *sorter) sortWords(run []sortEntry) {
-	const fewestForRadix = 48
-	if len(run) < fewestForRadix {
-		for i, entry := range run {
-			for ; i > 0 && run[i-1].word > entry.word; i-- {
-				run[i] = run[i-1]
-			}
-			run[i] = entry
-		}
-		return
-	}
-	least, greatest, descents := run[0].word, run[0].word, 0
-	for i, entry := range run[1:] {
-		least, greatest, descents = min(least, entry.word), max(greatest, entry.word), descents+vector.Bit(run[i].word > entry.word)
-	}
-	if descents == 0 {
-		return
-	}
-	width := bits.Len64(greatest - least)
-	ignored := max(width-(bits.Len(uint(len(run)))+8)&^7, 0)
-	from, to := run, s.spare[:len(run)]
-	for shift := ignored; shift < width; shift += 8 {
-		if scatterByByte(to, from, least, shift) {
-			from, to = to, from
-		}
-	}
-	if &from[0] != &run[0] {
-		copy(run, from)
-	}
-	// Only neighbors that agree in those bits can be out of order.
-	prefix := func(i int) uint64 { return (run[i].word - least) >> ignored }
-	for i := 1; ignored > 0 && i < len(run); i++ {
-		if run[i-1].word > run[i].word {
-			start, shared := i-1, prefix(i)
-			for start > 0 && prefix(start-1) == shared {
-				start--
-			}
-			for i+1 < len(run) && prefix(i+1) == shared {
-				i++
-			}
-			s.sortWords(run[start : i+1])
-		}
-	}
-}
-
-// scatterByByte orders entries by one byte of their words' distance from least, unless they all have the same.
-func scatterByByte(to, from []sortEntry, least uint64, shift int) (moved bool) {
-	var starts [256]int32
-	for _, entry := range from {
-		starts[byte((entry.word-least)>>(shift&63))]++
-	}
-	var total int32
-	for i, count := range starts {
-		if int(count) == len(from) {
-			return false
-		}
-		starts[i], total = total, total+count
-	}
-	for _, entry := range from {
-		at := &starts[byte((entry.word-least)>>(shift&63))]
-		to[*at] = entry
-		*at++
-	}
-	return true
 }

@@ -10,12 +10,12 @@ import (
 func TestSortWordsIsStable(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for turn := range 300 {
-		entries, mask, base := make([]sortEntry, r.IntN(1<<r.IntN(14))), r.Uint64()&r.Uint64()>>r.IntN(64), r.Uint64()
+		entries, mask, base := make([]radix.Entry, r.IntN(1<<r.IntN(14))), r.Uint64()&r.Uint64()>>r.IntN(64), r.Uint64()
 		for i := range entries {
-			entries[i] = sortEntry{word: base + r.Uint64()&mask>>(turn%2*r.IntN(64)), row: int32(i)}
+			entries[i] = radix.Entry{word: base + r.Uint64()&mask>>(turn%2*r.IntN(64)), row: int32(i)}
 		}
-		want := slices.SortedStableFunc(slices.Values(entries), func(a, b sortEntry) int { return cmp.Compare(a.word, b.word) })
-		s := sorter{spare: make([]sortEntry, len(entries))}
+		want := slices.SortedStableFunc(slices.Values(entries), func(a, b radix.Entry) int { return cmp.Compare(a.Word, b.Word) })
+		s := sorter{spare: make([]radix.Entry, len(entries))}
 		if s.sortWords(entries); !slices.Equal(entries, want) {
 			t.Fatalf("turn %d: %d entries are out of order", turn, len(entries))
 		}

@@ -12,6 +12,14 @@ func (q *Query) partitionsFor(rows float64) int {
 	return max(int(min(rows/groupsPerPartition, mostPartitions)), 4*q.context.DefaultParallelism())
 }
 
+// Spread deals rows out if they lie in fewer partitions than there are cores.
+func (q *Query) Spread(input Rows) Rows {
+	if cores := q.context.DefaultParallelism(); input.RDD.NumPartitions() < cores {
+		return q.Repartition(input, nil, 4*cores, input.Columns, 0)
+	}
+	return input
+}
+
 // shuffleByKey partitions rows by their leading columns.
 func (q *Query) shuffleByKey(input Rows, keys, partitions int) *blockShuffle {
 	return q.shuffle(input, partitions, hashing{columns: input.types(), keys: keys, partitions: partitions})

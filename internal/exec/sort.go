@@ -8,6 +8,7 @@ import (
 
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/radix"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/rdd"
@@ -83,9 +84,9 @@ func (r ranging) open(task *rdd.Task, out *spool) (filling, error) {
 
 func (r ranging) newScatterer(budget *memory.Budget, out *spool) *scatterer {
 	words := make([]uint64, r.bounds.Len)
-	var entries []sortEntry
+	var entries []radix.Entry
 	for i, entry := range r.ordering[0].firstWords(&entries, r.bounds.Columns[0]) {
-		words[i] = entry.word
+		words[i] = entry.Word
 	}
 	// Strings often share more than a word, such as the start of a URL.
 	sameWords, texts, sign := make([]int, len(words)), make([][]byte, len(words)), 1-2*vector.Bit(r.ordering[0].descending)
@@ -99,7 +100,7 @@ func (r ranging) newScatterer(budget *memory.Budget, out *spool) *scatterer {
 	}
 	return newScatterer(budget, r.columns, r.partitions(), out, func(batch *vector.Batch, partitions []int32) {
 		for row, entry := range r.ordering[0].firstWords(&entries, batch.Columns[0]) {
-			word := entry.word
+			word := entry.Word
 			bound := countBelow(words, word)
 			tied := bound < len(words) && words[bound] == word
 			if tied {

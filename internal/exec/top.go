@@ -3,6 +3,7 @@ package exec
 import (
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/radix"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/rdd"
@@ -40,19 +41,19 @@ type topRows struct {
 	reservation *memory.Reservation
 	flattener   vector.Flattener
 	rows        []int32
-	entries     []sortEntry
+	entries     []radix.Entry
 }
 
 func (t *topRows) write(_ int, batch *vector.Batch) (err error) {
 	var rows []int32
 	if t.full {
 		keys := &vector.Batch{Len: batch.Len, Columns: t.flattener.Flatten(batch.Columns[:len(t.ordering)])}
-		worst := []sortEntry{{row: int32(t.count - 1)}}
+		worst := []radix.Entry{{Row: int32(t.count - 1)}}
 		t.ordering[0].fillWords(worst, t.best.Columns[0], 0)
 		t.rows = memory.Resize(t.rows, batch.Len)
 		rows = t.rows[:0]
 		for row, entry := range t.ordering[0].firstWords(&t.entries, keys.Columns[0]) {
-			if entry.word < worst[0].word || entry.word == worst[0].word && t.ordering.compare(0, keys, row, t.best, t.count-1) < 0 {
+			if entry.Word < worst[0].Word || entry.Word == worst[0].Word && t.ordering.compare(0, keys, row, t.best, t.count-1) < 0 {
 				rows = append(rows, int32(row))
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/hashtable"
 	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/radix"
 	"github.com/gosql/gosql/internal/vector"
 )
 
@@ -67,7 +68,7 @@ type leaderboard struct {
 	seen, admitted int
 
 	flat      vector.Vector
-	entries   []sortEntry
+	entries   []radix.Entry
 	ids, rows []int32
 }
 
@@ -97,17 +98,17 @@ func (b *leaderboard) admit(batch *vector.Batch) (rows []int32, pays bool) {
 	b.rows = memory.Resize(b.rows, batch.Len)
 	rows = b.rows[:0]
 	for _, entry := range b.direction.firstWords(&b.entries, batch.Columns[b.keys].Flat(&b.flat)) {
-		best := b.best[int(b.ids[entry.row])*b.Rank:][:b.Rank]
-		if entry.word > best[len(best)-1] {
+		best := b.best[int(b.ids[entry.Row])*b.Rank:][:b.Rank]
+		if entry.Word > best[len(best)-1] {
 			continue
 		}
-		rows = append(rows, entry.row)
-		if entry.word == best[len(best)-1] {
+		rows = append(rows, entry.Row)
+		if entry.Word == best[len(best)-1] {
 			continue
 		}
-		if at, ties := slices.BinarySearch(best, entry.word); !ties || !b.Dense {
+		if at, ties := slices.BinarySearch(best, entry.Word); !ties || !b.Dense {
 			copy(best[at+1:], best[at:])
-			best[at] = entry.word
+			best[at] = entry.Word
 		}
 	}
 	b.seen, b.admitted = b.seen+batch.Len, b.admitted+len(rows)

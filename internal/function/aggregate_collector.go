@@ -17,7 +17,8 @@ type collector struct {
 	finish  finisher
 	pool    *vector.Batch
 	// tally, if set, keeps the pool to one row a value, whose second column counts it.
-	tally *hashtable.Grouper
+	tally   *hashtable.Grouper
+	numbers *vector.Vector // of groups, as a dictionary for the tally
 
 	groups int
 	owners []int32 // the group of each row of the pool
@@ -54,6 +55,12 @@ func KeepsRows(a Accumulator) bool {
 	return ok && c.keepsRows()
 }
 
+// TakesCodes reports whether an accumulator's Update is faster on arguments that are not made flat.
+func TakesCodes(a Accumulator) bool {
+	c, ok := a.(interface{ keepsRows() bool })
+	return ok && !c.keepsRows()
+}
+
 func (c *collector) keepsRows() bool { return c.tally == nil }
 
 func (c *collector) Resize(n int) {
@@ -69,7 +76,7 @@ func (c *collector) Resize(n int) {
 func (c *collector) Size() int64 {
 	size := 4*int64(c.groups) + 8*int64(cap(c.owners)) + c.pool.Size()
 	if c.tally != nil {
-		size += c.tally.Size()
+		size += c.tally.Size() + 8*int64(c.groups)
 	}
 	return size
 }
@@ -95,8 +102,11 @@ func (c *collector) add(groups []int32, rows *vector.Batch) {
 
 // count returns the groups of the values that are new to the pool.
 func (c *collector) count(groups []int32, rows *vector.Batch) []int32 {
-	copy(c.keys.Reset(types.Int, len(groups)).Values[int32](), groups)
-	entries, keys := c.tally.Assign([]*vector.Vector{&c.keys, rows.Columns[0]}), c.tally.Keys()
+	if c.numbers == nil || c.numbers.Len < c.groups {
+		c.numbers = vector.Of(types.Int, vector.AllRows(2*c.groups-1)...)
+		c.numbers.ID = vector.NewID()
+	}
+	entries, keys := c.tally.Assign([]*vector.Vector{c.keys.SetDictionary(c.numbers, groups), rows.Columns[0]}), c.tally.Keys()
 	known, counts := c.pool.Len, c.pool.Columns[1]
 	if c.members = appendSpan(c.members[:0], vector.Span{Start: int32(known), Len: int32(keys.Len - known)}); len(c.members) > 0 {
 		c.pool.Columns[0].Append(keys.Columns[1], c.members)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/radix"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -20,8 +22,9 @@ func listingAggregates() []Aggregate {
 			Name: "collect_list", Aliases: []string{"array_agg"}, Doc: "The values that are not NULL, in the order of their rows.",
 			Examples: []Example{{"collect_list(x)" + repeats, "[1,2,1]"}}, Resolve: listOf, OrderSensitive: true,
 			New: func(c *Call) Accumulator {
+				var sorter memberSorter
 				return newCollector(c, func(out *vector.Vector, row int, pool []*vector.Vector, members []int32) error {
-					sortMembers(members, pool[1:], nil)
+					sorter.sort(members, pool[1:], nil)
 					return listMembers(out, row, pool, members)
 				}, 0, 1)
 			},
@@ -54,9 +57,23 @@ func listingAggregates() []Aggregate {
 	}
 }
 
-// sortMembers orders rows by some keys, and then by the position in the column after those.
-func sortMembers(members []int32, columns []*vector.Vector, order []Ordering) {
+// memberSorter is scratch space for sorting the rows of groups.
+type memberSorter struct{ entries []radix.Entry }
+
+// sort orders rows by some keys, and then by the position in the column after those.
+func (s *memberSorter) sort(members []int32, columns []*vector.Vector, order []Ordering) {
 	positions := columns[len(order)].Values[int64]()
+	if len(order) == 0 {
+		s.entries = memory.Resize(s.entries, 2*len(members))
+		for i, member := range members {
+			s.entries[i] = radix.Entry{Word: uint64(positions[member]), Row: member}
+		}
+		radix.Sort(s.entries[:len(members)], s.entries[len(members):])
+		for i := range members {
+			members[i] = s.entries[i].Row
+		}
+		return
+	}
 	slices.SortFunc(members, func(a, b int32) int {
 		for i, key := range order {
 			if sign := key.compare(columns[i], int(a), int(b)); sign != 0 {
@@ -93,6 +110,7 @@ func resolveListagg(s Site) error {
 
 func newListagg(c *Call) Accumulator {
 	var separator, text []byte
+	var sorter memberSorter
 	if len(c.Constants) > 0 && !c.Constants[0].IsNull(0) {
 		separator = c.Constants[0].Bytes(0)
 	}
@@ -101,7 +119,7 @@ func newListagg(c *Call) Accumulator {
 			out.SetNull(row)
 			return nil
 		}
-		sortMembers(members, pool[1:], c.Order)
+		sorter.sort(members, pool[1:], c.Order)
 		text = text[:0]
 		for _, member := range members {
 			if text = append(append(text, separator...), pool[0].Bytes(int(member))...); len(text) > largestText {

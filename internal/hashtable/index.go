@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/vector"
 )
 
@@ -116,10 +117,17 @@ func (p *Prober) rankFound() {
 func (p *Prober) expand() (probed, places []int32) {
 	p.probed, p.listed = memory.Resize(p.probed, vector.BatchRows), memory.Resize(p.listed, vector.BatchRows)
 	probed, places = p.probed, p.listed
+	const longRun = 128
 	starts, n, done := p.index.starts, 0, 0
 	for ; done < len(p.ids); done++ {
 		row, id := p.found[done], p.ids[done]
 		at, end := starts[id]+p.skip, starts[id+1]
+		if run := min(int(end-at), len(places)-n); run >= longRun {
+			memory.Fill(probed[n:n+run], row)
+			memory.Fill(places[n:n+run], at)
+			simd.MultiplyAdd(places[n:n+run], vector.AllRows(run), 1, places[n:n+run])
+			at, n = at+int32(run), n+run
+		}
 		for ; at < end && n < len(places); at, n = at+1, n+1 {
 			probed[n], places[n] = row, at
 		}

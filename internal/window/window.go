@@ -50,6 +50,12 @@ func (c Call) Unplaced() Call {
 	return c
 }
 
+// AggregatesPartition reports whether, without sort keys, the call aggregates all rows of a partition, in any order.
+func (c *Call) AggregatesPartition() bool {
+	isWhole := func(b Bound) bool { return b.Kind == Unbounded || b.Kind == ByPeers }
+	return c.Aggregate != nil && !c.Aggregate.Aggregate().OrderSensitive && isWhole(c.Frame[0]) && isWhole(c.Frame[1])
+}
+
 // DependsOnTies reports whether the result may change with the order of rows that tie.
 func (c *Call) DependsOnTies() bool {
 	if c.Aggregate == nil {

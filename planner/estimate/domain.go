@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/vector"
 	"github.com/gosql/gosql/storage/format"
 )
 
@@ -52,4 +53,24 @@ func (e *Estimator) Joined(members ...Member) []float64 {
 		}
 	}
 	return distinct
+}
+
+// extremes returns the least and the greatest of a flat vector's values, or NULLs if it has none.
+func extremes(values *vector.Vector) (least, greatest *expr.Literal) {
+	low, high := -1, -1
+	for i := range values.Len {
+		if values.IsNull(i) {
+			continue
+		}
+		if low < 0 || vector.Compare(values, i, values, low) < 0 {
+			low = i
+		}
+		if high < 0 || vector.Compare(values, i, values, high) > 0 {
+			high = i
+		}
+	}
+	if low < 0 {
+		return expr.Null(values.Type), expr.Null(values.Type)
+	}
+	return &expr.Literal{Value: values.Clone([]int32{int32(low)})}, &expr.Literal{Value: values.Clone([]int32{int32(high)})}
 }

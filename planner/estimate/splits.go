@@ -1,6 +1,8 @@
 package estimate
 
 import (
+	"slices"
+
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/types"
@@ -90,8 +92,7 @@ func (b *bounds) excludes(condition expr.Expr) expr.Expr {
 	switch e := condition.(type) {
 	case *expr.InSet:
 		if column := b.of(e.Value); column != nil {
-			least, greatest := extremes(e.Set)
-			return expr.Or(column.outside(">=", least), column.outside("<=", greatest))
+			return column.missesAll(e.Set)
 		}
 	case *expr.Call:
 		return b.excludesCall(e.Function.Name, e.Args)
@@ -138,22 +139,15 @@ func (c *columnBounds) outside(relation string, value expr.Expr) expr.Expr {
 	return expr.Or(c.allNulls, expr.Apply("not", expr.Apply(relation, c.greatest, value)))
 }
 
-// extremes returns the least and the greatest of a flat vector's values, or NULLs if it has none.
-func extremes(values *vector.Vector) (least, greatest *expr.Literal) {
-	low, high := -1, -1
-	for i := range values.Len {
-		if values.IsNull(i) {
-			continue
-		}
-		if low < 0 || vector.Compare(values, i, values, low) < 0 {
-			low = i
-		}
-		if high < 0 || vector.Compare(values, i, values, high) > 0 {
-			high = i
-		}
+// missesAll tests that the column has none of a flat vector's values. It takes many of them as a few ranges.
+func (c *columnBounds) missesAll(values *vector.Vector) expr.Expr {
+	const mostRanges = 16
+	rows := vector.SelectValid(slices.Clone(vector.AllRows(values.Len)), values)
+	slices.SortFunc(rows, func(a, b int32) int { return vector.Compare(values, int(a), values, int(b)) })
+	literal := func(row int32) expr.Expr { return &expr.Literal{Value: values.Clone([]int32{row})} }
+	var tests []expr.Expr
+	for some := range slices.Chunk(rows, len(rows)/mostRanges+1) {
+		tests = append(tests, expr.Or(c.outside(">=", literal(some[0])), c.outside("<=", literal(some[len(some)-1]))))
 	}
-	if low < 0 {
-		return expr.Null(values.Type), expr.Null(values.Type)
-	}
-	return &expr.Literal{Value: values.Clone([]int32{int32(low)})}, &expr.Literal{Value: values.Clone([]int32{int32(high)})}
+	return expr.And(tests...)
 }

@@ -6,6 +6,11 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
+
+	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/radix"
+	"github.com/gosql/gosql/internal/vector"
 )
 
 // Quantiles is the summary of Greenwald and Khanna. A rank that it gives is off by at most
@@ -33,17 +38,35 @@ func (q *Quantiles) Add(value, tolerance float64) {
 // compareValues puts NaN last, as SQL does.
 func compareValues(a, b float64) int { return cmp.Compare(-b, -a) }
 
+// room is scratch space, which all summaries share.
+type room struct {
+	entries         []radix.Entry
+	values          []float64
+	samples, others []sample
+}
+
+var rooms = sync.Pool{New: func() any { return new(room) }}
+
+func (r *room) sort(values []float64) {
+	r.entries, r.values = memory.Resize(r.entries, 2*len(values)), append(r.values[:0], values...)
+	entries := r.entries[:len(values)]
+	for i, value := range values {
+		entries[i] = radix.Entry{Word: vector.OrderedBits(value), Row: int32(i)}
+	}
+	radix.Sort(entries, r.entries[len(values):])
+	for i, entry := range entries {
+		values[i] = r.values[entry.Row]
+	}
+}
+
 func (q *Quantiles) settle(tolerance float64) {
 	if len(q.pending) == 0 {
 		return
 	}
-	slices.Sort(q.pending)
-	nans := 0
-	for nans < len(q.pending) && math.IsNaN(q.pending[nans]) {
-		nans++
-	}
-	q.pending = append(q.pending[nans:], q.pending[:nans]...)
-	old, merged := q.samples, make([]sample, 0, len(q.samples)+len(q.pending))
+	room := rooms.Get().(*room)
+	defer rooms.Put(room)
+	room.sort(q.pending)
+	old, merged := q.samples, room.samples[:0]
 	for i, value := range q.pending {
 		for len(old) > 0 && compareValues(old[0].value, value) <= 0 {
 			merged, old = append(merged, old[0]), old[1:]
@@ -55,28 +78,27 @@ func (q *Quantiles) settle(tolerance float64) {
 		}
 		merged = append(merged, added)
 	}
-	merged = append(merged, old...)
-	q.samples, q.pending = merged, q.pending[:0]
-	q.thin(tolerance)
+	room.samples = append(merged, old...)
+	q.samples, q.pending = append(q.samples[:0], q.thinned(room.samples, tolerance)...), q.pending[:0]
 }
 
 func allowance(count int64, tolerance float64) int64 { return int64(2 * tolerance * float64(count)) }
 
-// thin folds each sample into the next while the tolerance allows. It keeps both ends.
-func (q *Quantiles) thin(tolerance float64) {
-	if len(q.samples) < 3 {
-		return
+// thinned folds, in place, each sample into the next while the tolerance allows. It keeps both ends.
+func (q *Quantiles) thinned(samples []sample, tolerance float64) []sample {
+	if len(samples) < 3 {
+		return samples
 	}
-	limit, kept := 2*tolerance*float64(q.count), len(q.samples)-1
+	limit, kept := 2*tolerance*float64(q.count), len(samples)-1
 	for i := kept - 1; i >= 0; i-- {
-		if next := &q.samples[kept]; i > 0 && float64(q.samples[i].since+next.since+next.slack) < limit {
-			next.since += q.samples[i].since
+		if next := &samples[kept]; i > 0 && float64(samples[i].since+next.since+next.slack) < limit {
+			next.since += samples[i].since
 		} else {
 			kept--
-			q.samples[kept] = q.samples[i]
+			samples[kept] = samples[i]
 		}
 	}
-	q.samples = slices.Delete(q.samples, 0, kept)
+	return samples[kept:]
 }
 
 // Append adds the summary's words to a list.
@@ -91,7 +113,9 @@ func (q *Quantiles) Append(words []int64, tolerance float64) []int64 {
 // Merge adds the values of another summary.
 func (q *Quantiles) Merge(words []int64, tolerance float64) {
 	q.settle(tolerance)
-	var others []sample
+	room := rooms.Get().(*room)
+	defer rooms.Put(room)
+	others := room.others[:0]
 	var count int64
 	for s := range slices.Chunk(words, 3) {
 		others, count = append(others, sample{math.Float64frombits(uint64(s[0])), s[1], s[2]}), count+s[1]
@@ -99,7 +123,7 @@ func (q *Quantiles) Merge(words []int64, tolerance float64) {
 	// A sample amid those of the other side is as unsure of its rank as that side is.
 	sides, slacks := [2][]sample{q.samples, others}, [2]int64{allowance(count, tolerance), allowance(q.count, tolerance)}
 	var begun [2]bool
-	merged := make([]sample, 0, len(q.samples)+len(others))
+	merged := room.samples[:0]
 	for len(sides[0]) > 0 && len(sides[1]) > 0 {
 		side := 1
 		if compareValues(sides[0][0].value, sides[1][0].value) < 0 {
@@ -111,10 +135,12 @@ func (q *Quantiles) Merge(words []int64, tolerance float64) {
 		}
 		merged, sides[side], begun[side] = append(merged, next), sides[side][1:], true
 	}
-	wasEmpty := q.count == 0
-	if q.samples, q.count = append(append(merged, sides[0]...), sides[1]...), q.count+count; !wasEmpty {
-		q.thin(tolerance)
+	merged = append(append(merged, sides[0]...), sides[1]...)
+	room.samples, room.others = merged, others
+	if q.count += count; q.count > count {
+		merged = q.thinned(merged, tolerance)
 	}
+	q.samples = append(q.samples[:0], merged...)
 }
 
 // IsEmpty reports whether no value was added.

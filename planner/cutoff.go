@@ -1,0 +1,183 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/gosql/gosql/internal/exec"
+	"github.com/gosql/gosql/internal/expr"
+	"github.com/gosql/gosql/internal/vector"
+	"github.com/gosql/gosql/planner/estimate"
+	"github.com/gosql/gosql/planner/plan"
+)
+
+// fewestScouted is how many splits a scan needs for a look at some of them first to pay.
+const fewestScouted = 8
+
+// narrowing is what a look ahead has found that a scan can leave out.
+type narrowing struct {
+	condition expr.Expr // may be nil
+	splits    []int     // if not nil, the only ones to read
+}
+
+// scouted is a filtered scan of which only the first rows in some order matter.
+type scouted struct {
+	scan       *plan.Scan
+	conditions []expr.Expr
+	splits     []int
+}
+
+// scout returns nil unless a node gives one row for each of a large, filtered scan.
+func scout(n plan.Node) *scouted {
+	s := &scouted{}
+	for s.scan == nil {
+		if slices.ContainsFunc(plan.Exprs(n), func(e expr.Expr) bool { return expr.IsVolatile(e) || plan.HasSubquery(e) }) {
+			return nil
+		}
+		switch node := n.(type) {
+		case *plan.Scan:
+			s.scan = node
+		case *plan.Project:
+			n = node.Input
+		case *plan.Filter:
+			if _, onScan := node.Input.(*plan.Scan); !onScan {
+				return nil
+			}
+			s.conditions, n = expr.Conjuncts(node.Condition), node.Input
+		default:
+			return nil
+		}
+	}
+	if s.splits = estimate.Splits(s.scan, s.conditions); len(s.splits) < fewestScouted {
+		return nil
+	}
+	return s
+}
+
+// promise has the bound of each split that comes first in the order of a key, or NULL where that is unknown.
+type promise struct {
+	key    expr.SortKey
+	bounds *vector.Vector // may be nil
+}
+
+// promiseOf reports false unless the key is a column with statistics.
+func (s *scouted) promiseOf(key expr.SortKey) (promise, bool) {
+	column, ok := key.Expr.(*expr.Column)
+	if !ok {
+		return promise{}, false
+	}
+	position, stored := expr.Positions(s.scan.Columns)[column.ID]
+	if !stored {
+		return promise{}, false
+	}
+	stats := s.scan.Table.Stats(s.scan.Fields[position])
+	if key.Descending {
+		return promise{key, stats.Max}, stats.Min != nil
+	}
+	return promise{key, stats.Min}, stats.Min != nil
+}
+
+// beats reports whether a split may have a value before a row of some others.
+func (p promise) beats(split int, others *vector.Vector, row int) bool {
+	return p.bounds == nil || p.bounds.IsNull(split) || p.compare(split, others, row) < 0
+}
+
+func (p promise) compare(split int, others *vector.Vector, row int) int {
+	return vector.Compare(p.bounds, split, others, row) * (1 - 2*vector.Bit(p.key.Descending))
+}
+
+// best returns the n most promising of some splits, ascending.
+func (p promise) best(splits []int, n int) []int {
+	if splits = slices.Clone(splits); p.bounds != nil {
+		slices.SortStableFunc(splits, func(a, b int) int { return p.compare(a, p.bounds, b) })
+	}
+	return slices.Sorted(slices.Values(splits[:min(n, len(splits))]))
+}
+
+// nth returns a key's value in the row with count-1 before it, among some splits. It is nil if that is NULL or missing.
+func (r *run) nth(s *scouted, splits []int, key expr.SortKey, count int64, also ...expr.Expr) (*vector.Vector, error) {
+	output := []*expr.Column{key.Expr.(*expr.Column)}
+	rows := r.query.Scan(&exec.Scan{
+		Table: s.scan.Table, Columns: s.scan.Columns, Fields: s.scan.Fields, Splits: splits, Conditions: slices.Concat(s.conditions, also), Output: output,
+	})
+	head, err := r.query.Head(r.query.Top(rows, []expr.SortKey{key}, int(count), output), count)
+	if err != nil || int64(head.Len) < count || head.Columns[0].IsNull(head.Len-1) {
+		return nil, err
+	}
+	return head.Columns[0].Clone([]int32{int32(head.Len - 1)}), nil
+}
+
+// notAfter is true of the rows that come before a value of a key, or tie with it.
+func notAfter(key expr.SortKey, value *vector.Vector) expr.Expr {
+	test := expr.Apply([]string{"<=", ">="}[vector.Bit(key.Descending)], key.Expr, &expr.Literal{Value: value})
+	if key.NullsFirst {
+		return expr.Or(expr.Apply("isnull", key.Expr), test)
+	}
+	return test
+}
+
+// narrowToFirst finds a condition that the first rows of a sort meet, from the first key alone. The most promising splits
+// give a rough one. If the other columns are costly, all splits then give the exact one, so that few pages of those are read.
+func (r *run) narrowToFirst(sort *plan.Sort, count int64, columns expr.ColumnSet) (narrowing, error) {
+	const mostRows, costlyColumns = 4096, 4
+	s, key := scout(sort.Input), sort.Keys[0]
+	if s == nil || count > mostRows || slices.ContainsFunc(s.conditions, isCostly) {
+		return narrowing{}, nil
+	}
+	p, ok := s.promiseOf(key)
+	if !ok {
+		return narrowing{}, nil
+	}
+	value, err := r.nth(s, p.best(s.splits, 2), key, count)
+	if value == nil {
+		return narrowing{}, err
+	}
+	rough, others := notAfter(key, value), slices.DeleteFunc(columns.Keep(sort.Input.Output()), func(c *expr.Column) bool { return expr.Equal(c, key.Expr) })
+	left := estimate.Splits(s.scan, append(slices.Clip(s.conditions), rough))
+	if len(left) >= fewestScouted && (len(others) >= costlyColumns || slices.ContainsFunc(expr.List(others), isCostly)) {
+		if value, err = r.nth(s, left, key, count, rough); value != nil {
+			return narrowing{condition: notAfter(key, value)}, nil
+		}
+	}
+	return narrowing{condition: rough}, err
+}
+
+// isCostly reports whether an expression reads strings or nested values.
+func isCostly(e expr.Expr) bool {
+	return slices.ContainsFunc(expr.ColumnsOf(e).Sorted(), func(c *expr.Column) bool { return vector.LayoutOf(c.Type()) >= vector.Views })
+}
+
+// narrowToExtremes picks the splits for an aggregation that only takes the least and greatest of columns:
+// for each the most promising, and those that promise more than that one holds.
+func (r *run) narrowToExtremes(n *plan.Aggregate) (narrowing, error) {
+	var keys []expr.SortKey
+	for _, call := range aggregations(plan.Values(n.Calls)) {
+		if name := call.Function.Name; name != "min" && name != "max" || call.Filter != nil || len(n.Keys) > 0 {
+			return narrowing{}, nil
+		}
+		keys = append(keys, expr.SortKey{Expr: call.Args[0], Descending: call.Function.Name == "max"})
+	}
+	if len(keys) == 0 {
+		return narrowing{}, nil
+	}
+	s := scout(n.Input)
+	if s == nil || len(s.splits) < 2*len(keys) {
+		return narrowing{}, nil
+	}
+	promises := make([]promise, len(keys))
+	for i, key := range keys {
+		if promises[i], _ = s.promiseOf(key); promises[i].bounds == nil {
+			return narrowing{}, nil
+		}
+	}
+	var splits []int
+	for _, p := range promises {
+		best := p.best(s.splits, 1)
+		value, err := r.nth(s, best, p.key, 1)
+		if value == nil {
+			return narrowing{}, err
+		}
+		splits = slices.Concat(splits, best, slices.DeleteFunc(slices.Clone(s.splits), func(split int) bool { return !p.beats(split, value, 0) }))
+	}
+	slices.Sort(splits)
+	return narrowing{splits: slices.Compact(splits)}, nil
+}
