@@ -100,7 +100,8 @@ func (r *run) operator(original plan.Node, d demand) (exec.Rows, error) {
 			return r.query.Sort(input, n.Keys, d.columns.Keep(input.Columns))
 		})
 	case *plan.Window:
-		return r.above(n.Input, demand{columns: d.reading(plan.Exprs(n)...).columns}, func(input exec.Rows) (exec.Rows, error) {
+		d = demand{columns: d.columns, filters: d.filters.onKeys(n.Over()[0].PartitionBy), leaders: d.leaders}
+		return r.above(n.Input, d.reading(plan.Exprs(n)...), func(input exec.Rows) (exec.Rows, error) {
 			return r.query.Window(input, n.Over(), d.leaders, d.columns.Keep(input.Columns), plan.Columns(n.Calls), r.estimator.Size(original).Rows)
 		})
 	case *plan.Generate:

@@ -17,6 +17,13 @@ func (f keyFilters) on(columns expr.ColumnSet) keyFilters {
 	return slices.DeleteFunc(slices.Clone(f), func(filter exec.KeyFilter) bool { return !columns.Covers(filter.Key) })
 }
 
+// onKeys returns the filters on one of some keys, which keep or drop all rows that agree in those.
+func (f keyFilters) onKeys(keys []expr.Expr) keyFilters {
+	return slices.DeleteFunc(slices.Clone(f), func(filter exec.KeyFilter) bool {
+		return !slices.ContainsFunc(keys, func(key expr.Expr) bool { return expr.Equal(key, filter.Key) })
+	})
+}
+
 // through returns the filters on columns that are defined as other columns, in terms of those.
 func (f keyFilters) through(items []plan.Named) keyFilters {
 	if len(f) == 0 {

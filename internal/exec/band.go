@@ -1,9 +1,7 @@
 package exec
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/memory"
@@ -78,9 +76,19 @@ func newBandIndex(band Band, columns []*expr.Column, table *vector.Batch) *bandI
 		lows, highs = edges[0].appendWords(lows, batch), edges[1].appendWords(highs, batch)
 		return nil
 	})
-	x := &bandIndex{rows: slices.Clone(vector.AllRows(table.Len)), lows: make([]uint64, table.Len), highs: make([]uint64, table.Len)}
-	slices.SortFunc(x.rows, func(a, b int32) int { return cmp.Or(cmp.Compare(lows[a], lows[b]), cmp.Compare(highs[a], highs[b])) })
-	vector.Take(x.lows, lows, x.rows)
+	entries, spare := make([]radix.Entry, table.Len), make([]radix.Entry, table.Len)
+	for row, high := range highs {
+		entries[row] = radix.Entry{Word: high, Row: int32(row)}
+	}
+	radix.Sort(entries, spare)
+	for i, entry := range entries {
+		entries[i].Word = lows[entry.Row]
+	}
+	radix.Sort(entries, spare)
+	x := &bandIndex{rows: make([]int32, table.Len), lows: lows, highs: make([]uint64, table.Len)}
+	for i, entry := range entries {
+		x.rows[i], x.lows[i] = entry.Row, entry.Word
+	}
 	var greatest uint64
 	for i, row := range x.rows {
 		greatest = max(greatest, highs[row])
@@ -110,14 +118,27 @@ func (p *bandProber) find(index *bandIndex, batch *vector.Batch) {
 	p.lows, p.highs = p.edges[0].appendWords(p.lows[:0], batch), p.edges[1].appendWords(p.highs[:0], batch)
 }
 
+func (p *bandProber) rangeOf(row int) (start, end int) {
+	if start, end = countBelow(p.index.highs, p.highs[row]), len(p.index.rows); p.lows[row] < math.MaxUint64 {
+		end = countBelow(p.index.lows, p.lows[row]+1)
+	}
+	return start, end
+}
+
+func (p *bandProber) ranges(add func(row, start, end int32)) (list []int32) {
+	for row := range p.lows {
+		start, end := p.rangeOf(row)
+		add(int32(row), int32(start), int32(end))
+	}
+	return p.index.rows
+}
+
 func (p *bandProber) Next() (probed, listed []int32) {
 	p.probed, p.listed = memory.Resize(p.probed, vector.BatchRows)[:0], memory.Resize(p.listed, vector.BatchRows)[:0]
 	for len(p.listed) < vector.BatchRows && (p.next < p.end || p.row+1 < len(p.lows)) {
 		if p.next >= p.end {
 			p.row++
-			if p.next, p.end = countBelow(p.index.highs, p.highs[p.row]), len(p.index.rows); p.lows[p.row] < math.MaxUint64 {
-				p.end = countBelow(p.index.lows, p.lows[p.row]+1)
-			}
+			p.next, p.end = p.rangeOf(p.row)
 		}
 		for ; p.next < p.end && len(p.listed) < vector.BatchRows; p.next++ {
 			p.probed, p.listed = append(p.probed, int32(p.row)), append(p.listed, p.index.rows[p.next])

@@ -18,6 +18,7 @@ type prober struct {
 	table    *joinTable
 	lookup   hashtable.Prober
 	band     bandProber
+	semi     semiSearch
 	residual *expr.Predicate // nil if the keys are the whole condition
 	tested   *assembler
 	output   *assembler
@@ -43,6 +44,7 @@ func (j *hashJoin) newProber() (p *prober, err error) {
 func (p *prober) use(table *joinTable) {
 	if p.table = table; p.join.Build != None {
 		p.matchedBuild = memory.Extend(p.matchedBuild[:0], vector.Words(table.rows.Len)+1)
+		p.semi.marks, p.semi.hops, p.semi.places = p.matchedBuild, p.semi.hops[:0], table.rows.Len
 	}
 }
 
@@ -69,6 +71,13 @@ func (p *prober) match(batch *vector.Batch, matched []bool, emit emitter) error 
 			matched[row] = true
 		}
 		return nil
+	}
+	if !j.Pairs && (p.table.band != nil || !p.table.index.Unique()) {
+		if candidates, p.semi.matched, p.semi.pending = &p.semi, matched, p.semi.pending[:0]; p.table.band != nil {
+			p.semi.list = p.band.ranges(p.semi.add)
+		} else {
+			p.semi.list = p.lookup.Ranges(p.semi.add)
+		}
 	}
 	for {
 		rows, tableRows := candidates.Next()
@@ -98,7 +107,7 @@ func (p *prober) match(batch *vector.Batch, matched []bool, emit emitter) error 
 
 func (p *prober) assemble(a *assembler, batch *vector.Batch, rows, tableRows []int32) *vector.Batch {
 	n := len(rows)
-	if n == batch.Len && (p.table.index.Unique() || slices.Equal(rows, vector.AllRows(n))) {
+	if n == batch.Len && (p.table.index.Unique() && p.table.band == nil || slices.Equal(rows, vector.AllRows(n))) {
 		rows = nil
 	}
 	return a.assemble(n, batch, rows, p.table.rows, tableRows)

@@ -153,14 +153,11 @@ func likeKernel(s Site) (Kernel, error) {
 			return pattern.kernel, nil
 		}
 	}
-	var source []byte
-	var pattern likePattern
-	return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) (err error) {
-		if pattern == nil || !bytes.Equal(source, args[1].Bytes(row)) {
-			source = append(source[:0], args[1].Bytes(row)...)
-			if pattern, err = compileLike(source, escape); err != nil {
-				return err
-			}
+	patterns := memo[likePattern]{compile: func(source string) (likePattern, error) { return compileLike([]byte(source), escape) }}
+	return eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
+		pattern, err := patterns.get(args[1].Bytes(row))
+		if err != nil {
+			return err
 		}
 		out.Values[bool]()[row] = pattern.matches(args[0].Bytes(row))
 		return nil

@@ -94,6 +94,18 @@ func (p *Prober) Next() (probed, listed []int32) {
 	return probed, listed
 }
 
+// Ranges stands in for Next if the index is not Unique. It gives add each row that Find has found, with
+// the range of its matches in the list that it returns. A nil list has each row in its own place.
+func (p *Prober) Ranges(add func(row, start, end int32)) (list []int32) {
+	if p.ids == nil {
+		p.rankFound()
+	}
+	for i, id := range p.ids {
+		add(p.found[i], p.index.starts[id], p.index.starts[id+1])
+	}
+	return p.index.rows
+}
+
 func (p *Prober) rankFound() {
 	p.idsBuffer = memory.Resize(p.idsBuffer, len(p.found))
 	p.ids = p.idsBuffer

@@ -71,3 +71,20 @@ func becomesNull(e expr.Expr, columns expr.ColumnSet) bool {
 	}
 	return false
 }
+
+// countRows turns the count of a column that is never NULL into that of the rows, which need not read it.
+func countRows(n plan.Node) plan.Node {
+	aggregate, ok := n.(*plan.Aggregate)
+	if !ok {
+		return n
+	}
+	return plan.MapExprs(n, func(e expr.Expr) expr.Expr {
+		call, ok := e.(*expr.Aggregation)
+		if !ok || call.Function.Name != "count" || call.Distinct || len(call.Args) != 1 || !neverNull(aggregate.Input, call.Args[0]) {
+			return e
+		}
+		rows := expr.ApplyAggregate("count")
+		rows.Filter = call.Filter
+		return rows
+	})
+}

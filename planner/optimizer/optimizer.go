@@ -106,7 +106,7 @@ func (o *optimizer) improve(n plan.Node) plan.Node {
 // narrow drops rows and columns as early as it can.
 func narrow(n plan.Node) plan.Node {
 	output := n.Output()
-	n, values := inlineRenames(n)
+	n, values := inlineRenames(plan.Rewrite(n, countRows))
 	n = pruneColumns(pushFilters(readFieldsApart(n), nil), expr.ColumnsOf(values...))
 	return mapSubqueries(mergeProjections(n, plan.Rename(output, values)), narrow)
 }
