@@ -182,7 +182,7 @@ func Concat(parts []*Vector, crew parallel.Crew) *Vector {
 		starts[i+1], firstBuffers[i+1] = starts[i]+part.Len, firstBuffers[i]+len(part.Buffers)
 	}
 	total, width := starts[len(parts)], all.Layout.Width()
-	if all.Layout > Views || slices.ContainsFunc(parts, func(part *Vector) bool { return part.Layout != all.Layout }) {
+	if all.Layout > Views || slices.ContainsFunc(parts, func(part *Vector) bool { return part.Layout != all.Layout || part.Dict != nil }) {
 		all.Reset(all.Type, total+1).Reset(all.Type, 0)
 		for _, part := range parts {
 			all.Append(part, nil)
@@ -193,11 +193,11 @@ func Concat(parts []*Vector, crew parallel.Crew) *Vector {
 	const leastBytes = 64 << 10
 	min(crew, parallel.Crew(len(all.Data)/leastBytes)).Each(len(parts), func(i int) {
 		if all.Layout != Views {
-			copy(all.Data[starts[i]*width:], parts[i].Data)
+			copy(all.Data[starts[i]*width:starts[i+1]*width], parts[i].Data)
 			return
 		}
 		views, firstBuffer := all.Values[View]()[starts[i]:], uint64(firstBuffers[i])
-		for row, view := range parts[i].Values[View]() {
+		for row, view := range parts[i].Values[View]()[:parts[i].Len] {
 			views[row] = View{view.Head, view.Tail + firstBuffer*uint64(Bit(view.Len() > MaxInline))}
 		}
 	})

@@ -78,8 +78,8 @@ func (q *Quantiles) settle(tolerance float64) {
 		}
 		merged = append(merged, added)
 	}
-	room.samples = append(merged, old...)
-	q.samples, q.pending = append(q.samples[:0], q.thinned(room.samples, tolerance)...), q.pending[:0]
+	merged = append(merged, old...)
+	room.samples, q.samples, q.pending = merged, append(q.samples[:0], q.thinned(merged, tolerance)...), q.pending[:0]
 }
 
 func allowance(count int64, tolerance float64) int64 { return int64(2 * tolerance * float64(count)) }
