@@ -18,11 +18,16 @@ func (r *run) aggregate(n *plan.Aggregate, d demand, size exec.Estimate) (exec.R
 			})
 		}
 	}
-	narrowing, err := r.narrowToExtremes(n)
-	if err != nil {
-		return exec.Rows{}, err
+	d = demand{columns: expr.ColumnsOf(plan.Exprs(n)...), filters: d.filters.through(n.Keys)}
+	if s, promises := extremesOf(n); s != nil {
+		return r.extremes(n, s, promises, func(only narrowing) (exec.Rows, error) {
+			return r.aggregateRows(n, demand{columns: d.columns, narrowing: only}, size)
+		})
 	}
-	d = demand{columns: expr.ColumnsOf(plan.Exprs(n)...), filters: d.filters.through(n.Keys), narrowing: narrowing}
+	return r.aggregateRows(n, d, size)
+}
+
+func (r *run) aggregateRows(n *plan.Aggregate, d demand, size exec.Estimate) (exec.Rows, error) {
 	return r.above(n.Input, d, func(input exec.Rows) (exec.Rows, error) {
 		if isInline(n.Input) && slices.ContainsFunc(n.Calls, func(call plan.Named) bool { return call.Column.Type().IsFloating() }) {
 			return r.query.AggregateInline(input, plan.Values(n.Keys), aggregations(plan.Values(n.Calls)), n.Output()), nil

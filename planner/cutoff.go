@@ -146,38 +146,53 @@ func isCostly(e expr.Expr) bool {
 	return slices.ContainsFunc(expr.ColumnsOf(e).Sorted(), func(c *expr.Column) bool { return vector.LayoutOf(c.Type()) >= vector.Views })
 }
 
-// narrowToExtremes picks the splits for an aggregation that only takes the least and greatest of columns:
-// for each the most promising, and those that promise more than that one holds.
-func (r *run) narrowToExtremes(n *plan.Aggregate) (narrowing, error) {
-	var keys []expr.SortKey
-	for _, call := range aggregations(plan.Values(n.Calls)) {
-		if name := call.Function.Name; name != "min" && name != "max" || call.Filter != nil || len(n.Keys) > 0 {
-			return narrowing{}, nil
-		}
-		keys = append(keys, expr.SortKey{Expr: call.Args[0], Descending: call.Function.Name == "max"})
+// extremesOf returns, for an aggregation that only takes the least and greatest of stored columns, what each call may find in each split.
+func extremesOf(n *plan.Aggregate) (*scouted, []promise) {
+	calls := aggregations(plan.Values(n.Calls))
+	isOther := func(call *expr.Aggregation) bool {
+		return call.Function.Name != "min" && call.Function.Name != "max" || call.Filter != nil
 	}
-	if len(keys) == 0 {
-		return narrowing{}, nil
+	if len(n.Keys) > 0 || len(calls) == 0 || slices.ContainsFunc(calls, isOther) {
+		return nil, nil
 	}
 	s := scout(n.Input)
-	if s == nil || len(s.splits) < 2*len(keys) {
-		return narrowing{}, nil
+	if s == nil || len(s.splits) < 2*len(calls) {
+		return nil, nil
 	}
-	promises := make([]promise, len(keys))
-	for i, key := range keys {
-		if promises[i], _ = s.promiseOf(key); promises[i].bounds == nil {
-			return narrowing{}, nil
+	promises := make([]promise, len(calls))
+	for i, call := range calls {
+		if promises[i], _ = s.promiseOf(expr.SortKey{Expr: call.Args[0], Descending: call.Function.Name == "max"}); promises[i].bounds == nil {
+			return nil, nil
 		}
 	}
-	var splits []int
+	return s, promises
+}
+
+// extremes aggregates the most promising split for each call. Only if others promise more than those hold does it read them.
+func (r *run) extremes(n *plan.Aggregate, s *scouted, promises []promise, aggregate func(narrowing) (exec.Rows, error)) (exec.Rows, error) {
+	var best []int
 	for _, p := range promises {
-		best := p.best(s.splits, 1)
-		value, err := r.nth(s, best, p.key, 1)
-		if value == nil {
-			return narrowing{}, err
-		}
-		splits = slices.Concat(splits, best, slices.DeleteFunc(slices.Clone(s.splits), func(split int) bool { return !p.beats(split, value, 0) }))
+		best = append(best, p.best(s.splits, 1)...)
 	}
-	slices.Sort(splits)
-	return narrowing{splits: slices.Compact(splits)}, nil
+	best = slices.Compact(slices.Sorted(slices.Values(best)))
+	rows, err := aggregate(narrowing{splits: best})
+	if err != nil {
+		return rows, err
+	}
+	found, err := r.query.Head(rows, 1)
+	if err != nil {
+		return rows, err
+	}
+	needed := slices.DeleteFunc(slices.Clone(s.splits), func(split int) bool {
+		for i, p := range promises {
+			if found.Columns[i].IsNull(0) || p.beats(split, found.Columns[i], 0) {
+				return false
+			}
+		}
+		return !slices.Contains(best, split)
+	})
+	if len(needed) > len(best) {
+		return aggregate(narrowing{splits: needed})
+	}
+	return r.query.Local(found, n.Output()), nil
 }

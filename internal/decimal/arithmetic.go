@@ -61,12 +61,8 @@ func Div(a, b Int128, digits int, r Rounding) (Int128, bool) {
 		}
 	}
 	if 0 <= digits && digits <= maxDigits {
-		if hi, lo := bits.Mul64(x.Lo, powers[digits].Lo); x.Hi|y.Hi|powers[digits].Hi == 0 && hi < y.Lo>>1 {
-			quotient, rest := bits.Div64(hi, lo, y.Lo)
-			if rest != 0 && r.awayFromZero(negative, quotient&1 != 0, cmp.Compare(rest, y.Lo-rest)) {
-				quotient++
-			}
-			return Int128{Lo: quotient}.negatedIf(negative), true
+		if x.Hi|y.Hi|powers[digits].Hi == 0 {
+			return scaleShort(x.Lo, powers[digits].Lo, y.Lo, negative, r)
 		}
 		return product(x, powers[digits]).divide(y, negative, r)
 	}
@@ -78,7 +74,11 @@ func Mul(a, b Int128, digits int) (Int128, bool) {
 	if digits == 0 {
 		return a.MulChecked(b)
 	} else if digits >= -maxDigits {
-		return product(a.Abs(), b.Abs()).divide(powers[-digits], a.Hi^b.Hi < 0, HalfUp)
+		x, y, negative := a.Abs(), b.Abs(), a.Hi^b.Hi < 0
+		if x.Hi|y.Hi|powers[-digits].Hi == 0 {
+			return scaleShort(x.Lo, y.Lo, powers[-digits].Lo, negative, HalfUp)
+		}
+		return product(x, y).divide(powers[-digits], negative, HalfUp)
 	}
 	return divBig(new(big.Int).Mul(a.Big(), b.Big()), big.NewInt(1), digits, HalfUp)
 }
@@ -120,4 +120,46 @@ func divBig(a, b *big.Int, digits int, r Rounding) (Int128, bool) {
 		quotient.Add(quotient, big.NewInt(int64(sign)))
 	}
 	return FromBig(quotient)
+}
+
+// scaleShort returns a times b over a divisor, for numbers that each take one word.
+func scaleShort(a, b, divisor uint64, negative bool, r Rounding) (Int128, bool) {
+	hi, lo := bits.Mul64(a, b)
+	var upper, carry uint64
+	if hi >= divisor {
+		upper, hi = hi/divisor, hi%divisor
+	}
+	lower, rest := bits.Div64(hi, lo, divisor)
+	if r == HalfUp { // Without a branch, as the rest is random.
+		_, below := bits.Sub64(rest, divisor-rest, 0)
+		carry = 1 - below
+	} else if rest != 0 && r.awayFromZero(negative, lower&1 != 0, cmp.Compare(rest, divisor-rest)) {
+		carry = 1
+	}
+	lower, carry = bits.Add64(lower, 0, carry)
+	quotient := Int128{Hi: int64(upper + carry), Lo: lower}
+	return quotient.negatedIf(negative), quotient.Hi >= 0
+}
+
+// ScaleAll sets dst to a times b times 10 to a negative power, or to a over b times 10 to a positive one, rounded half up.
+// The power is at most NarrowDigits either way. It reports false if a divisor is 0, or a result may not fit in the precision.
+func ScaleAll(dst []Int128, a, b []int64, digits, precision int) bool {
+	a, b = a[:len(dst)], b[:len(dst)]
+	power, limit := powers[max(digits, -digits)].Lo, powers[precision]
+	for i, x := range a {
+		y := b[i]
+		factor, divisor := uint64(max(y, -y)), power
+		if digits > 0 {
+			factor, divisor = divisor, factor
+		}
+		if divisor == 0 {
+			return false
+		}
+		size, ok := scaleShort(uint64(max(x, -x)), factor, divisor, false, HalfUp)
+		if !ok || size.Hi >= limit.Hi && size.Cmp(limit) >= 0 {
+			return false
+		}
+		dst[i] = size.negatedIf(x^y < 0)
+	}
+	return true
 }

@@ -42,3 +42,22 @@ func TestAgreesWithBigNumbers(t *testing.T) {
 		}
 	}
 }
+
+func TestScaleAllAgreesWithMulAndDiv(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 50_000 {
+		a, b := int64(random.Uint64())>>random.IntN(64), int64(random.Uint64())>>random.IntN(64)
+		digits, precision := (1+random.IntN(NarrowDigits))*(1-2*random.IntN(2)), 1+random.IntN(maxDigits)
+		var want Int128
+		fits := false
+		if digits < 0 {
+			want, fits = Mul(FromInt64(a), FromInt64(b), digits)
+		} else if b != 0 {
+			want, fits = Div(FromInt64(a), FromInt64(b), digits, HalfUp)
+		}
+		got := make([]Int128, 1)
+		if ok := ScaleAll(got, []int64{a}, []int64{b}, digits, precision); ok != (fits && want.Fits(precision)) || ok && got[0] != want {
+			t.Fatalf("%d and %d with %d digits give %v, %v, want %v", a, b, digits, got, ok, want)
+		}
+	}
+}

@@ -141,9 +141,11 @@ func (s *exactSum) addExcess(group int32, value decimal.Int128) {
 // add adds each value, and step to the count.
 func (s *exactSum) add(groups []int32, values *vector.Vector, step int64) {
 	if values.Layout == vector.Int128s {
+		s.excess = memory.Extend(s.excess, len(s.groups))
 		for i, value := range values.Values[decimal.Int128]() {
-			s.addExcess(groups[i], value)
-			s.groups[groups[i]].count += step
+			group := groups[i]
+			s.excess[group] = addExact(s.excess[group], value)
+			s.groups[group].count += step
 		}
 		return
 	}

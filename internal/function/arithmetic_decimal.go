@@ -105,7 +105,28 @@ func decimalKernel(c *Call) Kernel {
 	if c.Name == "*" && scale == aScale+bScale || (c.Name == "+" || c.Name == "-") && scale == aScale && scale == bScale {
 		return withIntegerLoop(c.Name, exact)
 	}
+	if digits := scale - aScale - bScale; c.Name == "*" && digits < 0 {
+		return withScalingLoop(digits, exact)
+	}
 	return exact
+}
+
+// withScalingLoop multiplies or divides as decimal.ScaleAll does, and leaves to the exact kernel what that cannot.
+func withScalingLoop(digits int, exact Kernel) Kernel {
+	if digits == 0 || max(digits, -digits) > decimal.NarrowDigits {
+		return exact
+	}
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		if args[0].Layout != vector.Int64s || args[1].Layout != vector.Int64s {
+			return exact(out, args)
+		}
+		out.Widen()
+		defer out.Narrow()
+		if decimal.ScaleAll(out.Values[decimal.Int128](), args[0].Values[int64](), args[1].Values[int64](), digits, int(out.Type.Precision)) {
+			return nil
+		}
+		return exact(out, args)
+	}
 }
 
 // divideDecimals computes a * 10^digits / b.
@@ -122,6 +143,7 @@ func divideDecimals(c *Call, digits int) Kernel {
 	if digits < 0 || digits > decimal.NarrowDigits+1 {
 		return general
 	}
+	general = withScalingLoop(digits, general)
 	factor, limit := decimal.Pow10(digits).Lo, decimal.Pow10(min(int(c.Result.Precision), decimal.NarrowDigits+1)).Lo
 	return func(out *vector.Vector, args []*vector.Vector) error {
 		if args[0].Layout != vector.Int64s || args[1].Layout != vector.Int64s {

@@ -14,8 +14,8 @@ func mathematics() []Scalar {
 	unary := func(name, doc, argument, result string, f func(float64) float64) Scalar {
 		return safe(name, doc, Example{name + "(" + argument + ")", result}, takes(types.Double, types.Double), always(mapValues(f)))
 	}
-	binary := func(name, doc, arguments, result string, f func(a, b float64) float64, aliases ...string) Scalar {
-		return safe(name, doc, Example{name + "(" + arguments + ")", result}, takes(types.Double, types.Double, types.Double), always(mapPairs(f)), aliases...)
+	binary := func(name, doc, arguments, result string, kernel Kernel, aliases ...string) Scalar {
+		return safe(name, doc, Example{name + "(" + arguments + ")", result}, takes(types.Double, types.Double, types.Double), always(kernel), aliases...)
 	}
 	logarithm := func(name, doc, argument, result string, bound float64, f func(float64) float64) Scalar {
 		return safe(name, doc+", or NULL where there is none.", Example{name + "(" + argument + ")", result}, takes(types.Double, types.Double), giving(func(c *cell) float64 {
@@ -36,8 +36,8 @@ func mathematics() []Scalar {
 		unary("cbrt", "The cube root.", "-8", "-2.0", javamath.Cbrt),
 		unary("exp", "e to a power.", "2", "7.38905609893065", javamath.Exp),
 		unary("expm1", "e to a power, minus 1.", "1e-20", "1.0E-20", math.Expm1),
-		binary("power", "A number to a power.", "2, 10", "1024.0", javamath.Pow, "pow"),
-		binary("hypot", "The length of the hypotenuse, given the other two sides.", "5, 12", "13.0", javamath.Hypot),
+		binary("power", "A number to a power.", "2, 10", "1024.0", raise, "pow"),
+		binary("hypot", "The length of the hypotenuse, given the other two sides.", "5, 12", "13.0", mapPairs(javamath.Hypot)),
 		logarithm("ln", "The natural logarithm", "2", "0.6931471805599453", 0, javamath.Log),
 		logarithm("log10", "The logarithm to base 10", "1000", "3.0", 0, javamath.Log10),
 		logarithm("log2", "The logarithm to base 2", "32", "5.0", 0, func(x float64) float64 { return javamath.Log(x) / math.Ln2 }),
@@ -53,7 +53,7 @@ func mathematics() []Scalar {
 		unary("asin", "The angle with a sine.", "1", "1.5707963267948966", javamath.Asin),
 		unary("acos", "The angle with a cosine.", "-1", "3.141592653589793", javamath.Acos),
 		unary("atan", "The angle with a tangent.", "1", "0.7853981633974483", javamath.Atan),
-		binary("atan2", "The angle of a point, given y and then x.", "0, -1", "3.141592653589793", func(y, x float64) float64 { return javamath.Atan2(y+0, x+0) }),
+		binary("atan2", "The angle of a point, given y and then x.", "0, -1", "3.141592653589793", mapPairs(func(y, x float64) float64 { return javamath.Atan2(y+0, x+0) })),
 		unary("sinh", "The hyperbolic sine.", "1", "1.1752011936438014", javamath.Sinh),
 		unary("cosh", "The hyperbolic cosine.", "1", "1.543080634815244", javamath.Cosh),
 		unary("tanh", "The hyperbolic tangent.", "1", "0.7615941559557649", javamath.Tanh),
@@ -198,3 +198,8 @@ func digitValue(b byte) byte {
 }
 
 func isFinite(f float64) bool { return math.Abs(f) <= math.MaxFloat64 }
+
+func raise(out *vector.Vector, args []*vector.Vector) error {
+	javamath.Powers(out.Values[float64](), args[0].Values[float64](), args[1].Values[float64]())
+	return nil
+}

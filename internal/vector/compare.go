@@ -44,6 +44,12 @@ func Compare(a *Vector, i int, b *Vector, j int) int {
 // Match clears equal[k] unless Compare finds row aRows[k] of a and row bRows[k] of b equal.
 func Match(a *Vector, aRows []int32, b *Vector, bRows []int32, equal []bool) {
 	bRows, equal = bRows[:len(aRows)], equal[:len(aRows)]
+	if a.Layout == Structs && a.Valid == nil && b.Valid == nil {
+		for i, field := range a.Children {
+			Match(field, aRows, b.Children[i], bRows, equal)
+		}
+		return
+	}
 	if a.Layout != b.Layout || a.Layout != Int32s && a.Layout != Int64s && a.Layout != Views {
 		for k, row := range aRows {
 			equal[k] = equal[k] && Compare(a, int(row), b, int(bRows[k])) == 0

@@ -32,6 +32,10 @@ func Hash(columns []*Vector, hashes []uint64) {
 			mixIntegers(hashes, v.Values[int64](), v.Valid)
 		case Views:
 			mixViews(hashes, v.Values[View](), v.Buffers, v.Valid)
+		case Structs:
+			words := make([]uint64, len(hashes))
+			Hash(v.Children, words)
+			mixIntegers(hashes, words, v.Valid)
 		default:
 			for i := range hashes {
 				hashes[i] = Mix(hashes[i], v.word(i))
@@ -40,7 +44,7 @@ func Hash(columns []*Vector, hashes []uint64) {
 	}
 }
 
-func mixIntegers[T Integer](hashes []uint64, values []T, valid Bitmap) {
+func mixIntegers[T Integer | uint64](hashes []uint64, values []T, valid Bitmap) {
 	if valid == nil {
 		for i, value := range values[:len(hashes)] {
 			hashes[i] = Mix(hashes[i], uint64(value))

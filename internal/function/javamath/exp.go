@@ -11,25 +11,25 @@ const (
 // expCorrection is the polynomial part of e^r for a small r.
 func expCorrection(r float64) float64 {
 	t := r * r
-	return r - float64(t*polynomial(t, 1.66666666666666019037e-01, -2.77777777770155933842e-03,
-		6.61375632143793436117e-05, -1.65339022054652515390e-06, 4.13813679705723846039e-08))
+	series := 6.61375632143793436117e-05 + float64(t*(-1.65339022054652515390e-06+float64(t*4.13813679705723846039e-08)))
+	return r - float64(t*(1.66666666666666019037e-01+float64(t*(-2.77777777770155933842e-03+float64(t*series)))))
 }
 
 // Exp returns e to a power.
 func Exp(x float64) float64 {
-	switch size := highWord(math.Abs(x)); {
+	size := highWord(math.Abs(x))
+	switch {
 	case !(-7.45133219101941108420e+02 <= x && x <= 7.09782712893383973096e+02):
 		return math.Exp(x)
 	case size < 0x3e300000:
 		return 1 + x
-	case size <= 0x3fd62e42:
-		c := expCorrection(x)
-		return 1 - (x*c/(c-2) - x)
 	}
-	k := math.Trunc(float64(x*math.Log2E) + math.Copysign(0.5, x))
+	// A small x takes no halving or doubling.
+	whole := int32(float64(x*math.Log2E)+math.Copysign(0.5, x)) & ((0x3fd62e42 - size) >> 31)
+	k := float64(whole)
 	high, low := x-k*ln2High, float64(k*ln2Low)
 	c := expCorrection(high - low)
-	return scale(1-((low-(high-low)*c/(2-c))-high), int(k))
+	return scale(1-((low-(high-low)*c/(2-c))-high), int(whole))
 }
 
 // scale multiplies a number near 1 by a power of two.

@@ -64,3 +64,17 @@ func TestTrigonometryIsNearPackageMath(t *testing.T) {
 		}
 	}
 }
+
+func TestPowersAgreesWithPow(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	x, y, got := make([]float64, 1000), make([]float64, 1000), make([]float64, 1000)
+	for i := range x {
+		x[i], y[i] = 50*random.NormFloat64(), float64(random.IntN(13)-4)/2
+	}
+	Powers(got, x, y)
+	for i := range x {
+		if math.Float64bits(got[i]) != math.Float64bits(Pow(x[i], y[i])) {
+			t.Errorf("%v to the power %v is not %v", x[i], y[i], got[i])
+		}
+	}
+}
