@@ -9,7 +9,8 @@ import (
 	"github.com/gosql/gosql/planner/plan"
 )
 
-func (r *run) aggregate(n *plan.Aggregate, d demand, size exec.Estimate) (exec.Rows, error) {
+func (r *run) aggregate(n *plan.Aggregate, d demand, groups float64) (exec.Rows, error) {
+	size := exec.Estimate{Rows: r.estimator.Size(n.Input).Rows, Groups: groups}
 	if expand, ok := n.Input.(*plan.Expand); ok {
 		if sets, calls := asGroupingSets(n, expand); sets != nil {
 			columns := expr.ColumnsOf(slices.Concat(sets...)...).Sorted()
@@ -17,6 +18,9 @@ func (r *run) aggregate(n *plan.Aggregate, d demand, size exec.Estimate) (exec.R
 				return r.query.AggregateSets(input, columns, sets, aggregations(calls), n.Output(), size), nil
 			})
 		}
+	}
+	if len(n.Keys) == 1 {
+		size.KeySpan = r.estimator.Span(n.Keys[0].Expr, r.estimator.Size(n.Input))
 	}
 	d = demand{columns: expr.ColumnsOf(plan.Exprs(n)...), filters: d.filters.through(n.Keys)}
 	if s, promises := extremesOf(n); s != nil {

@@ -76,9 +76,9 @@ func (s *scouted) promiseOf(key expr.SortKey) (promise, bool) {
 	return promise{key, stats.Min}, stats.Min != nil
 }
 
-// beats reports whether a split may have a value before a row of some others.
-func (p promise) beats(split int, others *vector.Vector, row int) bool {
-	return p.bounds == nil || p.bounds.IsNull(split) || p.compare(split, others, row) < 0
+// beats reports whether a split may have a value before the first of a vector.
+func (p promise) beats(split int, value *vector.Vector) bool {
+	return p.bounds.IsNull(split) || p.compare(split, value, 0) < 0
 }
 
 func (p promise) compare(split int, others *vector.Vector, row int) int {
@@ -119,8 +119,11 @@ func notAfter(key expr.SortKey, value *vector.Vector) expr.Expr {
 // give a rough one. If the other columns are costly, all splits then give the exact one, so that few pages of those are read.
 func (r *run) narrowToFirst(sort *plan.Sort, count int64, columns expr.ColumnSet) (narrowing, error) {
 	const mostRows, costlyColumns = 4096, 4
+	if count > mostRows {
+		return narrowing{}, nil
+	}
 	s, key := scout(sort.Input), sort.Keys[0]
-	if s == nil || count > mostRows || slices.ContainsFunc(s.conditions, isCostly) {
+	if s == nil || slices.ContainsFunc(s.conditions, isCostly) {
 		return narrowing{}, nil
 	}
 	p, ok := s.promiseOf(key)
@@ -138,7 +141,19 @@ func (r *run) narrowToFirst(sort *plan.Sort, count int64, columns expr.ColumnSet
 			return narrowing{condition: notAfter(key, value)}, nil
 		}
 	}
-	return narrowing{condition: rough}, err
+	return narrowing{condition: rough, splits: left}, err
+}
+
+// narrowToOffset leaves out the splits that lie wholly within an offset, and returns what is left of that.
+func narrowToOffset(scan *plan.Scan, offset int64) (narrowing, int64) {
+	if len(scan.Table.Schema()) == 0 || scan.Table.Stats(0).Nulls == nil { // The numbers of rows are estimates.
+		return narrowing{}, offset
+	}
+	splits, sizes := estimate.Splits(scan, nil), scan.Table.SplitRows()
+	for len(splits) > 1 && sizes[splits[0]] <= offset {
+		splits, offset = splits[1:], offset-sizes[splits[0]]
+	}
+	return narrowing{splits: splits}, offset
 }
 
 // isCostly reports whether an expression reads strings or nested values.
@@ -185,7 +200,7 @@ func (r *run) extremes(n *plan.Aggregate, s *scouted, promises []promise, aggreg
 	}
 	needed := slices.DeleteFunc(slices.Clone(s.splits), func(split int) bool {
 		for i, p := range promises {
-			if found.Columns[i].IsNull(0) || p.beats(split, found.Columns[i], 0) {
+			if found.Columns[i].IsNull(0) || p.beats(split, found.Columns[i]) {
 				return false
 			}
 		}

@@ -22,6 +22,9 @@ func TestLookingAheadChangesNoAnswer(t *testing.T) {
 			}
 		}
 	}
+	for _, offset := range []int{1, 99, 100, 101, 1899, 1995, 2000, 5000} {
+		queries = append(queries, fmt.Sprint("SELECT s, id + 1 FROM t LIMIT 150 OFFSET ", offset), fmt.Sprint("SELECT count(*) FROM (SELECT 1 FROM t OFFSET ", offset, ")"))
+	}
 	whole, cut := setup{master: "local", memory: "1g", splitRows: 1 << 20, batchRows: 4096}.start(t), setup{master: "local[2]", memory: "1g", splitRows: 100, batchRows: 40}.start(t)
 	whole.define("t", scatteredRows)
 	cut.define("t", scatteredRows)
@@ -36,7 +39,8 @@ func TestLookingAheadChangesNoAnswer(t *testing.T) {
 func TestFewSplitsAreReadForTheFirstRows(t *testing.T) {
 	r := setup{master: "local[2]", memory: "1g", splitRows: 100, batchRows: 40}.start(t)
 	r.define("t", scatteredRows)
-	for _, query := range []string{"SELECT * FROM t ORDER BY id DESC LIMIT 5", "SELECT min(id), max(id) FROM t", "SELECT s FROM t WHERE id IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 1999)"} {
+	for _, query := range []string{"SELECT * FROM t ORDER BY id DESC LIMIT 5", "SELECT min(id), max(id) FROM t", "SELECT * FROM t LIMIT 5 OFFSET 1500",
+		"SELECT s FROM t WHERE id IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 1999)"} {
 		before := splitsRead.Load()
 		if _, err := r.tryRows(query); err != nil || splitsRead.Load()-before > 5 {
 			t.Errorf("%s read %d of 20 splits: %v", query, splitsRead.Load()-before, err)

@@ -91,7 +91,7 @@ func (r *run) operator(original plan.Node, d demand) (exec.Rows, error) {
 	case *plan.Expand:
 		return r.project(n.Input, n.Columns, demand{}, n.Rows...)
 	case *plan.Aggregate:
-		return r.aggregate(n, d, exec.Estimate{Rows: r.estimator.Size(n.Input).Rows, Groups: r.estimator.Size(original).Rows})
+		return r.aggregate(n, d, r.estimator.Size(original).Rows)
 	case *plan.Sort:
 		return r.above(n.Input, d.reading(plan.Exprs(n)...), func(input exec.Rows) (exec.Rows, error) {
 			if n.Within {
@@ -177,6 +177,11 @@ func (r *run) limit(n *plan.Limit, d demand) (exec.Rows, error) {
 		return r.query.Limit(rows, n.Count, n.Offset)
 	}
 	d.filters = nil
+	if scan, ok := n.Input.(*plan.Scan); ok && n.Offset > 0 {
+		var offset int64
+		d.narrowing, offset = narrowToOffset(scan, n.Offset)
+		return r.above(scan, d, func(input exec.Rows) (exec.Rows, error) { return r.query.Limit(input, n.Count, offset) })
+	}
 	sort, sorted := n.Input.(*plan.Sort)
 	if !sorted || sort.Within || n.Count == plan.NoLimit || n.Count > exec.MostTopRows-n.Offset || len(plan.Subqueries(sort)) > 0 {
 		return r.above(n.Input, d, func(input exec.Rows) (exec.Rows, error) { return r.query.Limit(input, n.Count, n.Offset) })

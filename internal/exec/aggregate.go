@@ -25,10 +25,17 @@ const (
 	mostPartialGroups = 1 << 22
 	// Groups that keep each row gain nothing by growing, and leave while listedRows are in the CPU's cache.
 	listedRows = 1 << 16
+	// Nor do groups that a sorted key has left behind.
+	ascendingGroups = 1 << 14
+	// So many groups show how wide their keys range, and how densely.
+	presetTrialGroups = 1 << 14
 )
 
 // Estimate is the expected size of an aggregation's input and output.
-type Estimate struct{ Rows, Groups float64 }
+type Estimate struct {
+	Rows, Groups float64
+	KeySpan      float64 // how many integers lie within the range of the only key; 0 if unknown
+}
 
 // Aggregate returns the keys and the results of the calls, none of them DISTINCT, for each group.
 // Each task aggregates what it reads, and a shuffle by key brings the partial results together.
@@ -52,6 +59,7 @@ func newPartial(input Rows, keys []expr.Expr, calls []*expr.Aggregation) *partia
 		declaration := call.Function.Aggregate()
 		partial.inputs = append(partial.inputs, callInputs{
 			args: len(call.Args), filtered: call.Filter != nil, seesNulls: declaration.SeesNulls, positioned: declaration.OrderSensitive,
+			takesCodes: declaration.Keeps == function.KeepsValues,
 		})
 		for _, arg := range call.Args {
 			if call.Filter != nil && expr.CanFail(arg) {
@@ -79,10 +87,13 @@ func (q *Query) combineFrom(input Rows, from filler, partial *partialAggregate, 
 		partial.firstTrial = shortTrialGroups
 	}
 	if partial.partitions = 1; len(partial.keys) > 0 && (input.RDD.NumPartitions() > 1 || size.Groups > groupsPerPartition) {
-		if partial.newGroups(q.context.Budget()).keepsRows {
-			size.Groups = max(size.Groups, size.Rows/4)
+		if partial.keepsRows() {
+			size = Estimate{Groups: max(size.Groups, size.Rows/4)}
 		}
 		partial.partitions = q.partitionsFor(size.Groups)
+		if partial.ranges = newKeyRanges(partial.keys, size, partial.partitions); partial.ranges != nil {
+			partial.partitions = partial.ranges.partitions
+		}
 	}
 	return &finalAggregate{shuffled: shuffled{q.shuffle(input, partial.partitions, from)}, aggregation: partial.aggregation}
 }
@@ -95,22 +106,27 @@ type partialAggregate struct {
 	inputs     []callInputs
 	merges     bool // the values after the keys are states instead
 	partitions int
-	taskRows   float64 // estimated
-	firstTrial int     // in groups
-	slices     int     // if set, each batch makes so many partial results
+	ranges     *keyRanges // nil if the keys are hashed
+	taskRows   float64    // estimated
+	firstTrial int        // in groups
+	slices     int        // if set, each batch makes so many partial results
 }
 
 type callInputs struct {
-	args                            int
-	filtered, seesNulls, positioned bool
+	args                                        int
+	filtered, seesNulls, positioned, takesCodes bool
 }
 
 func (p *partialAggregate) open(task *rdd.Task, out *spool) (filling, error) {
 	return p.start(task.Budget(), p.newScatterer(task.Budget(), out))
 }
 
-func (p *partialAggregate) newScatterer(budget *memory.Budget, out *spool) *scatterer {
-	return hashing{columns: p.newGroups(budget).stateTypes, keys: len(p.keys), partitions: p.partitions}.newScatterer(budget, out)
+func (p *partialAggregate) newScatterer(budget *memory.Budget, out *spool) filling {
+	columns := p.newGroups(budget).stateTypes
+	if p.ranges != nil {
+		return p.ranges.newScatterer(budget, columns, out)
+	}
+	return hashing{columns: columns, keys: len(p.keys), partitions: p.partitions}.newScatterer(budget, out)
 }
 
 func (p *partialAggregate) start(budget *memory.Budget, out filling) (*partialGroups, error) {
@@ -127,6 +143,8 @@ type partialGroups struct {
 
 	rows, bypass  int // since the groups were drained; still to pass on as they are
 	trial         int
+	progress      progress
+	triedPreset   bool
 	kept, keptIDs []int32
 	args          vector.Batch
 	flattener     vector.Flattener
@@ -174,10 +192,10 @@ func (p *partialGroups) add(partition int, batch *vector.Batch) error {
 	}
 	p.update(ids, values)
 	p.rows += batch.Len
-	return p.makeRoom()
+	return p.makeRoom(p.progress.advances(keys))
 }
 
-func (p *partialGroups) makeRoom() error {
+func (p *partialGroups) makeRoom(advanced bool) error {
 	switch {
 	case !p.fits():
 		err := p.drain()
@@ -187,17 +205,42 @@ func (p *partialGroups) makeRoom() error {
 	case p.grouper != nil && p.grouper.Hashed() >= p.trial && !p.reduces():
 		p.bypass, p.trial = bypassFactor*p.trial, trialGroups
 		return p.drain()
-	case p.count() >= mostPartialGroups, p.keepsRows && p.rows >= max(listedRows, 64*p.count()):
+	case p.count() >= mostPartialGroups, p.keepsRows && p.rows >= max(listedRows, 64*p.count()), advanced && p.count() >= ascendingGroups:
 		return p.drain()
+	case p.count() >= presetTrialGroups && !p.triedPreset:
+		p.triedPreset = true
+		return p.presetIfDense()
 	}
 	return nil
 }
 
-// reduces judges, by how often keys have come again so far, whether a task's rows are many times their groups.
+// allGroups judges, by how often keys have come again so far, how many groups there are.
+func (p *partialGroups) allGroups() float64 {
+	rows, groups := float64(p.rows), float64(p.count())
+	return rows * groups / (2 * max(rows-groups, 1))
+}
+
+// presetIfDense starts again with a group for each key of a range, if most of those will have several rows.
+func (p *partialGroups) presetIfDense() error {
+	const sparsest, leastReduction = 3, 2
+	keys, ok := p.grouper.Range(int(min(sparsest*p.allGroups(), p.spec.taskRows/leastReduction, mostPartialGroups*7/8)))
+	if !ok || len(p.lists) > 0 || len(p.progress.ascending) > 0 {
+		return nil
+	}
+	const keyBytes = 8
+	if !p.reservation.TryResize(p.size() + int64(keys.Count)*(keyBytes+sizeOf(p.accumulators)/int64(p.count()))) {
+		return nil
+	}
+	err := p.drain()
+	p.grouper.Preset(keys)
+	p.resize(p.count())
+	return err
+}
+
+// reduces reports whether a task's rows are many times their groups.
 func (p *partialGroups) reduces() bool {
 	const leastReduction = 6
-	rows, groups := float64(p.rows), float64(p.count())
-	allGroups := rows * groups / (2 * max(rows-groups, 1))
+	rows, groups, allGroups := float64(p.rows), float64(p.count()), p.allGroups()
 	if p.grouper.Hashed() < trialGroups { // A short trial shows only whether there is next to no gain.
 		return allGroups < p.spec.taskRows
 	}
@@ -219,7 +262,7 @@ func (p *partialGroups) update(ids []int32, values *vector.Batch) {
 		inputs := p.spec.inputs[i]
 		own := columns[:inputs.args+vector.Bit(inputs.filtered)]
 		args := own[:inputs.args]
-		if function.TakesCodes(accumulator) {
+		if inputs.takesCodes {
 			args = values.Columns[len(values.Columns)-len(columns):][:inputs.args]
 		}
 		if columns = columns[len(own):]; inputs.seesNulls {

@@ -15,7 +15,7 @@ const mostSetsApart = 16
 // AggregateSets is Aggregate for several lists of keys at once, each key one of the given columns or a literal.
 // It aggregates by those columns first, and repeats just the resulting states for each list.
 func (q *Query) AggregateSets(input Rows, columns []*expr.Column, sets [][]expr.Expr, calls []*expr.Aggregation, output []*expr.Column, size Estimate) Rows {
-	finest := q.combine(input, newPartial(input, expr.List(columns), calls), Estimate{size.Rows / float64(len(sets)), size.Groups / float64(len(sets))})
+	finest := q.combine(input, newPartial(input, expr.List(columns), calls), Estimate{Rows: size.Rows / float64(len(sets)), Groups: size.Groups / float64(len(sets))})
 	finest.givesState = true
 	var state []*expr.Column
 	for _, t := range finest.aggregation.newGroups(q.context.Budget()).stateTypes[len(columns):] {
@@ -117,7 +117,7 @@ func (f *setFeed) write(partition int, state *vector.Batch) error {
 type setTables struct {
 	setFeed
 	tables []*partialGroups // each before those that it feeds
-	out    *scatterer
+	out    filling
 }
 
 func (s *setTables) flush() error {
@@ -142,7 +142,7 @@ type setPadder struct {
 	live      []int // the keys that it is given
 	constants []vector.Vector
 	padded    vector.Batch
-	to        *scatterer
+	to        filling
 	feed      setFeed
 }
 

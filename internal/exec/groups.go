@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/hashtable"
 	"github.com/gosql/gosql/internal/memory"
@@ -19,6 +21,10 @@ type aggregation struct {
 	mostListBytes int64
 }
 
+func (a aggregation) keepsRows() bool {
+	return slices.ContainsFunc(a.calls, func(call *function.Call) bool { return call.Aggregate().Keeps == function.KeepsRows })
+}
+
 // groups holds keys and the state of each function for them. Without keys there is one group.
 type groups struct {
 	grouper       *hashtable.Grouper // nil without keys
@@ -28,15 +34,15 @@ type groups struct {
 	mostListBytes int64
 	reservation   *memory.Reservation
 	// A row of state is the keys and then, for each accumulator, widths[i] columns.
-	stateTypes []types.Type
-	widths     []int
-	keys       int
-	zeros      []int32
-	slice, out vector.Batch
+	stateTypes       []types.Type
+	widths           []int
+	keys             int
+	zeros, usedRows  []int32
+	slice, out, used vector.Batch
 }
 
 func (a aggregation) newGroups(budget *memory.Budget) *groups {
-	g := &groups{reservation: budget.Reserve(), keys: len(a.keys), mostListBytes: a.mostListBytes, stateTypes: append([]types.Type{}, a.keys...)}
+	g := &groups{reservation: budget.Reserve(), keys: len(a.keys), keepsRows: a.keepsRows(), mostListBytes: a.mostListBytes, stateTypes: append([]types.Type{}, a.keys...)}
 	if g.keys > 0 {
 		g.grouper = hashtable.NewGrouper(a.keys)
 	} else {
@@ -49,7 +55,7 @@ func (a aggregation) newGroups(budget *memory.Budget) *groups {
 			g.stateTypes = append(g.stateTypes, column.Type)
 		}
 		if function.KeepsList(accumulator) {
-			g.lists, g.keepsRows = append(g.lists, accumulator), g.keepsRows || function.KeepsRows(accumulator)
+			g.lists = append(g.lists, accumulator)
 		}
 		g.accumulators, g.widths = append(g.accumulators, accumulator), append(g.widths, len(state))
 	}
@@ -154,5 +160,17 @@ func (g *groups) emitRange(keys []*vector.Vector, start, end int, state bool, em
 // drain moves the state of all groups on.
 func (g *groups) drain(to filling) error {
 	defer g.clear()
-	return g.emit(true, func(state *vector.Batch) error { return to.write(0, state) })
+	start := 0
+	return g.emit(true, func(state *vector.Batch) error {
+		if g.grouper != nil && len(g.grouper.Used()) > 0 {
+			used := g.grouper.Used()[start/64:]
+			start += state.Len
+			g.usedRows = vector.SelectValid(append(g.usedRows[:0], vector.AllRows(state.Len)...), &vector.Vector{Valid: used})
+			if len(g.usedRows) == 0 {
+				return nil
+			}
+			state = g.used.Gather(state, g.usedRows)
+		}
+		return to.write(0, state)
+	})
 }

@@ -11,9 +11,8 @@ type semiSearch struct {
 	pending []candidates
 	list    []int32 // the table's row at each place; nil if that is the place itself
 
-	// Just one of these is set.
 	matched []bool        // for each probe row
-	marks   vector.Bitmap // for each row of the table
+	marks   vector.Bitmap // for each row of the table; if set, the search goes by these instead
 	// hops has, for a marked place, how many from it on are known to be marked. It is empty until that pays.
 	hops   []int32
 	places int

@@ -10,7 +10,7 @@ import (
 )
 
 // Accumulator holds one aggregate function's state for many groups, numbered from 0.
-// The vectors that it takes are flat, unless it TakesCodes, and those that it gives last until its next call.
+// The vectors that it takes are flat, unless it KeepsValues, and those that it gives last until its next call.
 type Accumulator interface {
 	// Resize adds empty groups until there are n. Resize(0) forgets all, and keeps the storage.
 	Resize(n int)

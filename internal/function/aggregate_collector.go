@@ -49,20 +49,6 @@ func newTally(c *Call, finish finisher) *collector {
 	return tally
 }
 
-// KeepsRows reports whether an accumulator holds each row that it is given.
-func KeepsRows(a Accumulator) bool {
-	c, ok := a.(interface{ keepsRows() bool })
-	return ok && c.keepsRows()
-}
-
-// TakesCodes reports whether an accumulator's Update is faster on arguments that are not made flat.
-func TakesCodes(a Accumulator) bool {
-	c, ok := a.(interface{ keepsRows() bool })
-	return ok && !c.keepsRows()
-}
-
-func (c *collector) keepsRows() bool { return c.tally == nil }
-
 func (c *collector) Resize(n int) {
 	if c.groups, c.ends = n, c.ends[:0]; n > 0 {
 		return

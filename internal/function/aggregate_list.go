@@ -20,7 +20,7 @@ func listingAggregates() []Aggregate {
 	return []Aggregate{
 		{
 			Name: "collect_list", Aliases: []string{"array_agg"}, Doc: "The values that are not NULL, in the order of their rows.",
-			Examples: []Example{{"collect_list(x)" + repeats, "[1,2,1]"}}, Resolve: listOf, OrderSensitive: true,
+			Examples: []Example{{"collect_list(x)" + repeats, "[1,2,1]"}}, Resolve: listOf, OrderSensitive: true, Keeps: KeepsRows,
 			New: func(c *Call) Accumulator {
 				var sorter memberSorter
 				return newCollector(c, func(out *vector.Vector, row int, pool []*vector.Vector, members []int32) error {
@@ -31,7 +31,7 @@ func listingAggregates() []Aggregate {
 		},
 		{
 			Name: "collect_set", Doc: "The distinct values that are not NULL, in ascending order.",
-			Examples: []Example{{"collect_set(x)" + repeats, "[1,2]"}}, IgnoresDuplicates: true,
+			Examples: []Example{{"collect_set(x)" + repeats, "[1,2]"}}, IgnoresDuplicates: true, Keeps: KeepsValues,
 			Resolve: checked(1, 1, listOf, func(s Site) error {
 				if s.Args[0].Contains(types.KindMap) {
 					return s.mismatch("UNSUPPORTED_INPUT_TYPE", "maps cannot be compared")
@@ -48,11 +48,11 @@ func listingAggregates() []Aggregate {
 		{
 			Name: "listagg", Aliases: []string{"string_agg"}, Doc: "Joins the strings that are not NULL, with an optional separator, in the order of WITHIN GROUP.",
 			Examples: []Example{{"listagg(x, '-') WITHIN GROUP (ORDER BY x DESC)" + repeats, "2-1-1"}},
-			Resolve:  resolveListagg, Prepare: keepConstants(1), New: newListagg, OrderSensitive: true, SeesNulls: true, TakesOrder: true,
+			Resolve:  resolveListagg, Prepare: keepConstants(1), New: newListagg, OrderSensitive: true, SeesNulls: true, TakesOrder: true, Keeps: KeepsRows,
 		},
 		{
 			Name: "mode", Doc: "The commonest value. Of several it gives the least, or the first in the order of WITHIN GROUP.",
-			Examples: []Example{{"mode(x)" + repeats, "1"}}, Resolve: resolveMode, New: newMode, TakesOrder: true,
+			Examples: []Example{{"mode(x)" + repeats, "1"}}, Resolve: resolveMode, New: newMode, TakesOrder: true, Keeps: KeepsValues,
 		},
 	}
 }

@@ -29,19 +29,19 @@ func percentiles() []Aggregate {
 				}
 				return cmp.Or(interpolated(1)(s), fractions(0)(s))
 			},
-			Prepare: keepFractions(0), New: func(c *Call) Accumulator { return newPercentile(c, 1) },
+			Prepare: keepFractions(0), Keeps: KeepsRows, New: func(c *Call) Accumulator { return newPercentile(c, 1) },
 		}
 	}
 	return []Aggregate{
 		{
 			Name: "percentile", Doc: "The exact percentile at a fraction, or an array of them, between the two nearest values. A third argument says how often each value counts.",
 			Examples: []Example{{"percentile(x, array(0.5, 1))" + values, "[25.0,50.0]"}},
-			Resolve:  checked(2, 3, interpolated(0), fractions(1), argument(2, types.Long)), Prepare: keepFractions(1),
+			Resolve:  checked(2, 3, interpolated(0), fractions(1), argument(2, types.Long)), Prepare: keepFractions(1), Keeps: KeepsRows,
 			New: func(c *Call) Accumulator { return newPercentile(c, c.every(0, 2)...) },
 		},
 		{
 			Name: "median", Doc: "The exact percentile at 0.5.", Examples: []Example{{"median(x)" + values, "25.0"}},
-			Resolve: checked(1, 1, interpolated(0)), New: func(c *Call) Accumulator { return newPercentile(c, 0) },
+			Resolve: checked(1, 1, interpolated(0)), Keeps: KeepsRows, New: func(c *Call) Accumulator { return newPercentile(c, 0) },
 		},
 		inverse("percentile_cont", "Like `percentile`, of the key in WITHIN GROUP.", "25.0"),
 		inverse("percentile_disc", "The first value in the order of WITHIN GROUP at which a fraction of them is reached.", "10.0"),

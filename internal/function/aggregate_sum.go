@@ -78,6 +78,15 @@ func (s *floatSum) Resize(n int) { s.groups = resized(s.groups, n) }
 func (s *floatSum) Size() int64  { return 16 * int64(cap(s.groups)) }
 
 func (s *floatSum) Update(groups []int32, args []*vector.Vector) {
+	if len(s.groups) == 1 { // The sum stays in a register.
+		sum := s.groups[0].sum
+		for _, value := range args[0].Values[float64]() {
+			sum += value
+		}
+		s.groups[0].sum = sum
+		s.groups[0].count += int64(len(groups))
+		return
+	}
 	for i, value := range args[0].Values[float64]() {
 		group := &s.groups[groups[i]]
 		group.sum += value

@@ -238,43 +238,30 @@ func floatKernel[T vector.Float](c *Call) Kernel {
 	return func(out *vector.Vector, args []*vector.Vector) error {
 		results := out.Values[T]()
 		a, b := args[0].Values[T]()[:len(results)], args[1].Values[T]()[:len(results)]
-		switch c.Name {
-		case "+":
+		if c.Name == "%" || c.Name == "pmod" {
 			for i := range results {
-				results[i] = a[i] + b[i]
+				results[i] = floatRemainder(a[i], b[i], c.Name == "pmod")
 			}
-		case "-":
-			for i := range results {
-				results[i] = a[i] - b[i]
+		} else if simd.Combine(results, a, b, c.Name[0]); c.Name != "/" {
+			return nil
+		}
+		for i, divisor := range b {
+			if divisor == 0 && !out.IsNull(i) {
+				if err := c.fail(out, i, c.errByZero); err != nil {
+					return err
+				}
 			}
-		case "*":
-			for i := range results {
-				results[i] = a[i] * b[i]
-			}
-		default:
-			return divideFloats(c, out, a, b)
 		}
 		return nil
 	}
 }
 
-func divideFloats[T vector.Float](c *Call, out *vector.Vector, a, b []T) error {
-	results, remainder := out.Values[T](), c.Name != "/"
-	for i := range results {
-		switch {
-		case b[i] == 0 && !out.IsNull(i):
-			if err := c.fail(out, i, c.errByZero); err != nil {
-				return err
-			}
-		case remainder:
-			if results[i] = T(math.Mod(float64(a[i]), float64(b[i]))); results[i] < 0 && c.Name == "pmod" {
-				results[i] = T(math.Mod(float64(results[i]+b[i]), float64(b[i])))
-			}
-		default:
-			results[i] = a[i] / b[i]
-		}
+func floatRemainder[T vector.Float](a, b T, positive bool) T {
+	rest := T(math.Mod(float64(a), float64(b)))
+	if rest < 0 && positive {
+		return T(math.Mod(float64(rest+b), float64(b)))
 	}
-	return nil
+	return rest
 }
 
 // negation changes the sign of every value, or only of the negative ones.

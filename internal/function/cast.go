@@ -90,8 +90,11 @@ func castKernel(c *Call) (Kernel, error) {
 	case from.IsNumeric() && to.Kind == types.KindTimestamp:
 		return eachRow(c.castSeconds), nil
 	case from.IsDatetime() && to.Kind == types.KindDate:
-		zone := c.clock(from).zone
-		return mapValues(func(instant int64) int32 { return int32(datetime.FloorDiv(zone.Wall(instant), datetime.Day)) }), nil
+		clock := wallClock{zone: c.clock(from).zone}
+		return func(out *vector.Vector, args []*vector.Vector) error {
+			clock.dates(out.Values[int32](), args[0].Values[int64]())
+			return nil
+		}, nil
 	case from.IsDatetime() && to.IsDatetime() && from.Kind != types.KindDate:
 		source, target := c.clock(from).zone, c.clock(to).zone
 		if source == target {

@@ -162,30 +162,34 @@ func perKernel(setup func(Site) kernelMaker) kernelMaker {
 // memo compiles an argument, such as a pattern, again only when it changes to one not seen lately.
 type memo[T any] struct {
 	compile func(string) (T, error)
-	source  string
-	value   T
-	known   map[string]T
+	last    compiled[T]
+	known   map[string]compiled[T]
+}
+
+type compiled[T any] struct {
+	source string
+	value  T
 }
 
 func (m *memo[T]) get(source []byte) (T, error) {
 	const mostKept = 256
-	if m.known != nil && m.source == string(source) {
-		return m.value, nil
+	if m.known != nil && m.last.source == string(source) {
+		return m.last.value, nil
 	}
-	key := string(source)
-	value, known := m.known[key]
+	entry, known := m.known[string(source)]
 	if !known {
 		var err error
-		if value, err = m.compile(key); err != nil {
-			return value, err
+		entry.source = string(source)
+		if entry.value, err = m.compile(entry.source); err != nil {
+			return entry.value, err
 		}
 		if m.known == nil || len(m.known) == mostKept {
-			m.known = map[string]T{}
+			m.known = map[string]compiled[T]{}
 		}
-		m.known[key] = value
+		m.known[entry.source] = entry
 	}
-	m.source, m.value = key, value
-	return value, nil
+	m.last = entry
+	return entry.value, nil
 }
 
 // Limits on one value, which keep a stray count from taking all memory.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gosql/gosql/internal/datetime"
 	"github.com/gosql/gosql/internal/decimal"
+	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -43,13 +44,13 @@ func dates() []Scalar {
 		safe("datediff", "The days from the second date to the first.", Example{"datediff('2024-03-01', '2024-02-01')", "29"},
 			takes(types.Int, types.Date, types.Date), always(integerKernel(&Call{Name: "-", Result: types.Int})), "date_diff"),
 		safe("last_day", "The last day of a date's month.", Example{"last_day('2024-02-10')", "2024-02-29"},
-			takes(types.Date, types.Date), always(mapValues(lastDay))),
+			takes(types.Date, types.Date), func(Site) (Kernel, error) { return byDay(lastDay), nil }),
 		fallible("next_day", "The first later date that falls on a day of the week.", Example{"next_day('2024-05-06', 'Mon')", "2024-05-13"},
 			takes(types.Date, types.Date, types.String), giving(nextDay)),
 		safe("trunc", "The first day of a date's year, quarter, month or week.", Example{"trunc('2024-05-06', 'quarter')", "2024-04-01"},
-			takes(types.Date, types.Date, types.String), perKernel(truncateDate)),
+			takes(types.Date, types.Date, types.String), truncateDate),
 		safe("date_trunc", "Cuts a timestamp down to a unit, from year to microsecond.", Example{"date_trunc('hour', '2024-05-06 07:08:09')", "2024-05-06 07:00:00"},
-			takes(types.Timestamp, types.String, types.Timestamp), perKernel(truncateTimestamp)),
+			takes(types.Timestamp, types.String, types.Timestamp), truncateTimestamp),
 		safe("months_between", "The months from the second timestamp to the first, with a month of 31 days, rounded to 8 digits unless the third argument is false.",
 			Example{"months_between('2024-03-31', '2024-01-15')", "2.51612903"},
 			takesAtLeast(2, types.Double, types.Timestamp, types.Timestamp, types.Boolean), perKernel(monthsBetween)),
@@ -125,52 +126,82 @@ var timeUnits = map[string]timeUnit{
 	"millisecond": {micros: 1000}, "microsecond": {micros: 1},
 }
 
-func truncationUnit(name string) (timeUnit, error) {
+func truncationUnit(name string) timeUnit {
 	name = strings.ToLower(name)
-	return timeUnits[cmp.Or(map[string]string{"yyyy": "year", "yy": "year", "mon": "month", "mm": "month", "dd": "day"}[name], name)], nil
+	return timeUnits[cmp.Or(map[string]string{"yyyy": "year", "yy": "year", "mon": "month", "mm": "month", "dd": "day"}[name], name)]
 }
 
-// firstDay returns the start of the year, quarter, month, week or day around a date.
+func (u timeUnit) spansDays() bool { return u.months > 0 || u.micros == week }
+
+// firstDay returns the start of the year, quarter, month or week around a date.
 func (u timeUnit) firstDay(days int32) int64 {
-	switch {
-	case u.months == 1:
-		_, _, day := datetime.Civil(days)
-		return int64(days) + int64(1-day)
-	case u.months > 0:
-		year, month, _ := datetime.Civil(days)
-		return datetime.Days(year, month-(month-1)%time.Month(u.months), 1)
-	case u.micros == week:
+	if u.months == 0 {
 		return int64(days) - int64(daysSinceMonday(days))
 	}
-	return int64(days)
+	year, month, _ := datetime.Civil(days)
+	return datetime.Days(year, month-(month-1)%time.Month(u.months), 1)
 }
 
-func truncateDate(Site) kernelMaker {
-	units := memo[timeUnit]{compile: truncationUnit}
-	return giving(func(c *cell) int32 {
-		unit, _ := units.get(c.text(1))
-		if unit.months == 0 && unit.micros != week {
-			c.setNull()
+// truncator sets dst to the start of the unit around each value.
+type truncator[T int32 | int64] func(dst, values []T)
+
+// truncation returns a kernel whose unit is named by one of two arguments. A nil truncator gives NULL.
+func truncation[T int32 | int64](s Site, unitArg int, truncatorOf func(timeUnit) truncator[T]) Kernel {
+	truncators := memo[truncator[T]]{compile: func(name string) (truncator[T], error) { return truncatorOf(truncationUnit(name)), nil }}
+	constant := s.Constant(unitArg) != nil
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		step := 1
+		if constant {
+			step = out.Len
 		}
-		return int32(unit.firstDay(int32(c.int(0))))
-	})
+		for row := 0; row < out.Len; row += step {
+			if out.IsNull(row) && !constant {
+				continue
+			}
+			if truncate, _ := truncators.get(args[unitArg].Bytes(row)); truncate != nil {
+				truncate(out.Values[T]()[row:][:step], args[1-unitArg].Values[T]()[row:][:step])
+				continue
+			}
+			for i := range step {
+				out.SetNull(row + i)
+			}
+		}
+		return nil
+	}
 }
 
-func truncateTimestamp(s Site) kernelMaker {
-	units, zone := memo[timeUnit]{compile: truncationUnit}, s.zone()
-	return giving(func(c *cell) int64 {
-		unit, _ := units.get(c.text(0))
-		switch wall := zone.Wall(c.int(1)); {
-		case unit == timeUnit{}:
-			c.setNull()
-			return 0
-		case unit.months > 0 || unit.micros == week:
-			days, _ := datetime.Split(wall)
-			return zone.Instant(unit.firstDay(days) * datetime.Day)
-		default:
-			return zone.InstantNear(datetime.FloorDiv(wall, unit.micros)*unit.micros, c.int(1))
+func truncateDate(s Site) (Kernel, error) {
+	return truncation(s, 1, func(unit timeUnit) truncator[int32] {
+		if !unit.spansDays() {
+			return nil
 		}
-	})
+		return (&dayTable[int32]{compute: func(days int32) int32 { return int32(unit.firstDay(days)) }}).lookUp
+	}), nil
+}
+
+func truncateTimestamp(s Site) (Kernel, error) {
+	clock := &wallClock{zone: s.zone()}
+	return truncation(s, 0, func(unit timeUnit) truncator[int64] {
+		if unit == (timeUnit{}) {
+			return nil
+		}
+		if !unit.spansDays() {
+			return func(dst, instants []int64) {
+				for i, wall := range clock.walls(instants) {
+					if dst[i] = datetime.FloorDiv(wall, unit.micros) * unit.micros; !clock.isUTC() {
+						dst[i] = clock.zone.InstantNear(dst[i], instants[i])
+					}
+				}
+			}
+		}
+		var dates []int32
+		starts := dayTable[int64]{compute: func(days int32) int64 { return clock.zone.Instant(unit.firstDay(days) * datetime.Day) }}
+		return func(dst, instants []int64) {
+			dates = memory.Resize(dates, len(instants))
+			clock.dates(dates, instants)
+			starts.lookUp(dst, dates)
+		}
+	}), nil
 }
 
 func monthsBetween(s Site) kernelMaker {

@@ -150,20 +150,37 @@ func (c *Call) resolveField(name string, source int) error {
 // fieldKernel takes a field of one vector, of the type of the last argument.
 func (c *Call) fieldKernel(name string) Kernel {
 	if field := dateFields[name]; field != nil {
-		return mapValues(field)
+		return byDay(field)
 	}
-	zone := c.clock(c.Args[len(c.Args)-1]).zone
-	timeOfDay := func(instant int64) uint64 {
-		_, micros := datetime.Split(zone.Wall(instant))
-		return uint64(micros)
+	clock := wallClock{zone: c.clock(c.Args[len(c.Args)-1]).zone}
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		walls := clock.walls(args[0].Values[int64]())
+		if c.Result.Kind == types.KindDecimal {
+			for i, wall := range walls {
+				out.Values[int64]()[i] = int64(timeOfDay(wall) % datetime.Minute)
+			}
+			return nil
+		}
+		// Each loop divides by a constant, which takes no division.
+		switch results := out.Values[int32](); name {
+		case "hour":
+			for i, wall := range walls {
+				results[i] = int32(timeOfDay(wall) / datetime.Hour)
+			}
+		case "minute":
+			for i, wall := range walls {
+				results[i] = int32(timeOfDay(wall) / datetime.Minute % 60)
+			}
+		default:
+			for i, wall := range walls {
+				results[i] = int32(timeOfDay(wall) / datetime.Second % 60)
+			}
+		}
+		return nil
 	}
-	switch {
-	case name == "hour":
-		return mapValues(func(instant int64) int32 { return int32(timeOfDay(instant) / datetime.Hour) })
-	case name == "minute":
-		return mapValues(func(instant int64) int32 { return int32(timeOfDay(instant) / datetime.Minute % 60) })
-	case c.Result.Kind == types.KindDecimal:
-		return mapValues(func(instant int64) int64 { return int64(timeOfDay(instant) % datetime.Minute) })
-	}
-	return mapValues(func(instant int64) int32 { return int32(timeOfDay(instant) / datetime.Second % 60) })
+}
+
+func timeOfDay(wall int64) uint64 {
+	rest := wall % datetime.Day
+	return uint64(rest + rest>>63&datetime.Day)
 }

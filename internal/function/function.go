@@ -103,7 +103,20 @@ type Aggregate struct {
 	TakesOrder        bool // it may have WITHIN GROUP
 	// SeesNulls gives Update the rows with NULL arguments too.
 	SeesNulls bool
+	Keeps     Keeping
 }
+
+// Keeping says what an accumulator holds of its input.
+type Keeping uint8
+
+const (
+	// KeepsSummary is the default.
+	KeepsSummary Keeping = iota
+	// KeepsRows holds each row.
+	KeepsRows
+	// KeepsValues holds each different value. Its Update takes arguments that are not made flat.
+	KeepsValues
+)
 
 type registry struct {
 	scalars    map[string]*Scalar

@@ -6,24 +6,32 @@ import (
 	"strconv"
 
 	"github.com/gosql/gosql/internal/function/javamath"
+	"github.com/gosql/gosql/internal/memory"
+	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 )
 
 func mathematics() []Scalar {
+	bulk := func(name, doc, argument, result string, f func(dst, x []float64)) Scalar {
+		return safe(name, doc, Example{name + "(" + argument + ")", result}, takes(types.Double, types.Double), always(func(out *vector.Vector, args []*vector.Vector) error {
+			f(out.Values[float64](), args[0].Values[float64]())
+			return nil
+		}))
+	}
 	unary := func(name, doc, argument, result string, f func(float64) float64) Scalar {
-		return safe(name, doc, Example{name + "(" + argument + ")", result}, takes(types.Double, types.Double), always(mapValues(f)))
+		return bulk(name, doc, argument, result, oneByOne(f))
 	}
 	binary := func(name, doc, arguments, result string, kernel Kernel, aliases ...string) Scalar {
 		return safe(name, doc, Example{name + "(" + arguments + ")", result}, takes(types.Double, types.Double, types.Double), always(kernel), aliases...)
 	}
-	logarithm := func(name, doc, argument, result string, bound float64, f func(float64) float64) Scalar {
-		return safe(name, doc+", or NULL where there is none.", Example{name + "(" + argument + ")", result}, takes(types.Double, types.Double), giving(func(c *cell) float64 {
-			if c.float(0) <= bound {
-				c.setNull()
-			}
-			return f(c.float(0))
-		}))
+	logarithm := func(name, doc, argument, result string, bound float64, f func(dst, x []float64)) Scalar {
+		return safe(name, doc+", or NULL where there is none.", Example{name + "(" + argument + ")", result}, takes(types.Double, types.Double),
+			always(func(out *vector.Vector, args []*vector.Vector) error {
+				f(out.Values[float64](), args[0].Values[float64]())
+				nullUpTo(bound, out, args[0])
+				return nil
+			}))
 	}
 	fixed := func(name, doc string, value float64) Scalar {
 		return safe(name, doc, Example{name + "()", strconv.FormatFloat(value, 'f', -1, 64)}, takes(types.Double),
@@ -32,18 +40,18 @@ func mathematics() []Scalar {
 	return []Scalar{
 		fixed("pi", "A circle's circumference over its diameter.", math.Pi),
 		fixed("e", "The base of natural logarithms.", math.E),
-		unary("sqrt", "The square root.", "9", "3.0", math.Sqrt),
+		bulk("sqrt", "The square root.", "9", "3.0", simd.SquareRoots),
 		unary("cbrt", "The cube root.", "-8", "-2.0", javamath.Cbrt),
-		unary("exp", "e to a power.", "2", "7.38905609893065", javamath.Exp),
+		bulk("exp", "e to a power.", "2", "7.38905609893065", javamath.Exps),
 		unary("expm1", "e to a power, minus 1.", "1e-20", "1.0E-20", math.Expm1),
 		binary("power", "A number to a power.", "2, 10", "1024.0", raise, "pow"),
 		binary("hypot", "The length of the hypotenuse, given the other two sides.", "5, 12", "13.0", mapPairs(javamath.Hypot)),
-		logarithm("ln", "The natural logarithm", "2", "0.6931471805599453", 0, javamath.Log),
-		logarithm("log10", "The logarithm to base 10", "1000", "3.0", 0, javamath.Log10),
-		logarithm("log2", "The logarithm to base 2", "32", "5.0", 0, func(x float64) float64 { return javamath.Log(x) / math.Ln2 }),
-		logarithm("log1p", "The natural logarithm of 1 plus a number", "1e-20", "1.0E-20", -1, math.Log1p),
+		logarithm("ln", "The natural logarithm", "2", "0.6931471805599453", 0, javamath.Logs),
+		logarithm("log10", "The logarithm to base 10", "1000", "3.0", 0, oneByOne(javamath.Log10)),
+		logarithm("log2", "The logarithm to base 2", "32", "5.0", 0, binaryLogarithms),
+		logarithm("log1p", "The natural logarithm of 1 plus a number", "1e-20", "1.0E-20", -1, oneByOne(math.Log1p)),
 		safe("log", "The logarithm to a base, which comes first and is e if left out, or NULL where there is none.", Example{"log(4, 16)", "2.0"},
-			takesAtLeast(1, types.Double, types.Double, types.Double), giving(logarithmToBase)),
+			takesAtLeast(1, types.Double, types.Double, types.Double), logarithmToBase),
 		unary("sin", "The sine of an angle in radians.", "1", "0.8414709848078965", javamath.Sin),
 		unary("cos", "The cosine of an angle in radians.", "1", "0.5403023058681398", javamath.Cos),
 		unary("tan", "The tangent of an angle in radians.", "1", "1.5574077246549023", javamath.Tan),
@@ -106,15 +114,43 @@ func (c *cell) measure(arg int) float64 {
 	return float64(c.int(arg))
 }
 
-func logarithmToBase(c *cell) float64 {
-	x := c.float(len(c.args) - 1)
-	if x <= 0 || c.float(0) <= 0 {
-		c.setNull()
+func oneByOne(f func(float64) float64) func(dst, x []float64) {
+	return func(dst, x []float64) {
+		for i, value := range x {
+			dst[i] = f(value)
+		}
 	}
-	if len(c.args) == 1 {
-		return javamath.Log(x)
+}
+
+func nullUpTo(bound float64, out, arg *vector.Vector) {
+	for row, x := range arg.Values[float64]() {
+		if x <= bound {
+			out.SetNull(row)
+		}
 	}
-	return javamath.Log(x) / javamath.Log(c.float(0))
+}
+
+func binaryLogarithms(dst, x []float64) {
+	javamath.Logs(dst, x)
+	for i := range dst {
+		dst[i] /= math.Ln2
+	}
+}
+
+func logarithmToBase(Site) (Kernel, error) {
+	var divisors []float64
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		results := out.Values[float64]()
+		if javamath.Logs(results, args[len(args)-1].Values[float64]()); len(args) > 1 {
+			divisors = memory.Resize(divisors, len(results))
+			javamath.Logs(divisors, args[0].Values[float64]())
+			simd.Combine(results, results, divisors, '/')
+		}
+		for _, arg := range args {
+			nullUpTo(0, out, arg)
+		}
+		return nil
+	}, nil
 }
 
 // inverseHyperbolic follows Spark's formula, which departs from it only where the square would overflow.

@@ -154,6 +154,10 @@ func eachPart(r *javaregex.Regexp, text []byte, limit int64, yield func([]byte))
 
 func splitText(c *cell, r *javaregex.Regexp, parts *vector.Vector) {
 	text, limit := c.text(0), c.intOr(2, -1)
+	if separator := r.Literal(); len(separator) == 1 && limit <= 0 {
+		parts.AppendParts(text, separator[0])
+		return
+	}
 	if len(c.text(1)) == 0 {
 		if count := int64(utf8.RuneCount(text)); limit <= 0 || limit > count {
 			limit = count

@@ -227,6 +227,31 @@ func TestALargeIndexListsRowsInOrderWhoeverBuildsIt(t *testing.T) {
 	}
 }
 
+func TestSortedKeysFindTheirGroups(t *testing.T) {
+	for seed := range uint64(300) {
+		r := rand.New(rand.NewPCG(seed, 2))
+		g, key, distinct := NewGrouper([]types.Type{types.Long}), int64(-50), map[int64]bool{}
+		for range 12 {
+			if r.IntN(8) == 0 {
+				g.Clear()
+				clear(distinct)
+			}
+			keys := make([]int64, 1+r.IntN(30))
+			for i := range keys {
+				if key += r.Int64N(3); r.IntN(150) == 0 {
+					key -= r.Int64N(60)
+				}
+				keys[i], distinct[key] = key, true
+			}
+			for row, id := range g.Assign([]*vector.Vector{vector.Of(types.Long, keys...)}) {
+				if got := g.Keys().Columns[0].Int(int(id)); got != keys[row] || g.Keys().Len != len(distinct) {
+					t.Fatalf("seed %d: %d is in the group of %d, among %d for %d keys", seed, keys[row], got, g.Keys().Len, len(distinct))
+				}
+			}
+		}
+	}
+}
+
 func TestSkewedCodesOfLargeDictionariesFindTheirGroups(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	g, want, hits := NewGrouper([]types.Type{types.Long, types.Long}), map[string]int32{}, 0

@@ -11,6 +11,8 @@ func Add[T Integer](dst, a, b []T) bool {
 	i, fits := 0, true
 	if n := vectorized(len(dst)); n > 0 && as[int64](dst) != nil {
 		i, fits = n, add64(as[int64](dst), as[int64](a), as[int64](b), n)
+	} else if n > 0 && as[int32](dst) != nil {
+		i, fits = n, add32(as[int32](dst), as[int32](a), as[int32](b), n)
 	}
 	var overflow T
 	for ; i < len(dst); i++ {
@@ -27,6 +29,8 @@ func Subtract[T Integer](dst, a, b []T) bool {
 	i, fits := 0, true
 	if n := vectorized(len(dst)); n > 0 && as[int64](dst) != nil {
 		i, fits = n, subtract64(as[int64](dst), as[int64](a), as[int64](b), n)
+	} else if n > 0 && as[int32](dst) != nil {
+		i, fits = n, subtract32(as[int32](dst), as[int32](a), as[int32](b), n)
 	}
 	var overflow T
 	for ; i < len(dst); i++ {

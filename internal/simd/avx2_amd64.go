@@ -47,3 +47,15 @@ func takeBits(dst *uint64, places *int32, bitmap *uint64, n, last int)
 
 //go:noescape
 func findPair(a, b *byte, n int, x, y byte) int
+
+//go:noescape
+func add32(dst, a, b *int32, n int) (fits bool)
+
+//go:noescape
+func subtract32(dst, a, b *int32, n int) (fits bool)
+
+//go:noescape
+func combineDoubles(dst, a, b *float64, n int, operator byte)
+
+//go:noescape
+func squareRoots(dst, a *float64, n int)

@@ -38,42 +38,77 @@
 	CMPQ AX, CX;    \
 	JLT  label
 
-// Y0 gathers the sign bits that tell of an overflow.
-TEXT ·add64(SB), NOSPLIT, $0-33
-	BINARY
-	VPXOR Y0, Y0, Y0
-
-loop:
-	VMOVDQU (SI)(AX*8), Y1
-	VMOVDQU (DX)(AX*8), Y2
-	VPADDQ  Y2, Y1, Y3
-	VMOVDQU Y3, (DI)(AX*8)
-	VPXOR   Y3, Y1, Y1
-	VPXOR   Y3, Y2, Y2
-	VPAND   Y2, Y1, Y1
-	VPOR    Y1, Y0, Y0
-	NEXT(4, loop)
-	VTESTPD Y0, Y0
-	SETEQ   fits+32(FP)
+// CHECKED adds or subtracts. Y0 gathers the sign bits that tell of an overflow: where Y1 differs from the result, Y3,
+// and Y2 from another of them.
+#define CHECKED(OPERATION, other, width, step, TEST) \
+	BINARY;                      \
+	VPXOR     Y0, Y0, Y0;        \
+loop:                            \
+	VMOVDQU   (SI)(AX*width), Y1; \
+	VMOVDQU   (DX)(AX*width), Y2; \
+	OPERATION Y2, Y1, Y3;        \
+	VMOVDQU   Y3, (DI)(AX*width); \
+	VPXOR     other, Y2, Y2;     \
+	VPXOR     Y3, Y1, Y1;        \
+	VPAND     Y2, Y1, Y1;        \
+	VPOR      Y1, Y0, Y0;        \
+	NEXT(step, loop);            \
+	TEST      Y0, Y0;            \
 	VZEROUPPER
+
+TEXT ·add64(SB), NOSPLIT, $0-33
+	CHECKED(VPADDQ, Y3, 8, 4, VTESTPD)
+	SETEQ fits+32(FP)
 	RET
 
 TEXT ·subtract64(SB), NOSPLIT, $0-33
+	CHECKED(VPSUBQ, Y1, 8, 4, VTESTPD)
+	SETEQ fits+32(FP)
+	RET
+
+TEXT ·add32(SB), NOSPLIT, $0-33
+	CHECKED(VPADDD, Y3, 4, 8, VTESTPS)
+	SETEQ fits+32(FP)
+	RET
+
+TEXT ·subtract32(SB), NOSPLIT, $0-33
+	CHECKED(VPSUBD, Y1, 4, 8, VTESTPS)
+	SETEQ fits+32(FP)
+	RET
+
+#define DOUBLES(OPERATION, label) \
+label:                         \
+	VMOVUPD   (SI)(AX*8), Y0;     \
+	OPERATION (DX)(AX*8), Y0, Y0; \
+	VMOVUPD   Y0, (DI)(AX*8);     \
+	NEXT(4, label);               \
+	VZEROUPPER;                   \
+	RET
+
+TEXT ·combineDoubles(SB), NOSPLIT, $0-33
 	BINARY
-	VPXOR Y0, Y0, Y0
+	MOVBLZX operator+32(FP), BX
+	CMPL    BX, $'-'
+	JEQ     subtract
+	CMPL    BX, $'*'
+	JEQ     multiply
+	CMPL    BX, $'/'
+	JEQ     divide
+	DOUBLES(VADDPD, add)
+	DOUBLES(VSUBPD, subtract)
+	DOUBLES(VMULPD, multiply)
+	DOUBLES(VDIVPD, divide)
+
+TEXT ·squareRoots(SB), NOSPLIT, $0-24
+	MOVQ dst+0(FP), DI
+	MOVQ a+8(FP), SI
+	MOVQ n+16(FP), CX
+	XORQ AX, AX
 
 loop:
-	VMOVDQU (SI)(AX*8), Y1
-	VMOVDQU (DX)(AX*8), Y2
-	VPSUBQ  Y2, Y1, Y3
-	VMOVDQU Y3, (DI)(AX*8)
-	VPXOR   Y1, Y2, Y2
-	VPXOR   Y3, Y1, Y1
-	VPAND   Y2, Y1, Y1
-	VPOR    Y1, Y0, Y0
+	VSQRTPD (SI)(AX*8), Y0
+	VMOVUPD Y0, (DI)(AX*8)
 	NEXT(4, loop)
-	VTESTPD Y0, Y0
-	SETEQ   fits+32(FP)
 	VZEROUPPER
 	RET
 

@@ -22,3 +22,7 @@ func selectByCode(*int32, *[256]uint64, *int32, int, *uint64, int) int          
 func selectInBitmap(*int32, *[256]uint64, *int64, int, *uint64, int, int64) int { panic(noAssembly) }
 func takeBits(*uint64, *int32, *uint64, int, int)                               { panic(noAssembly) }
 func findPair(*byte, *byte, int, byte, byte) int                                { panic(noAssembly) }
+func add32(*int32, *int32, *int32, int) bool                                    { panic(noAssembly) }
+func subtract32(*int32, *int32, *int32, int) bool                               { panic(noAssembly) }
+func combineDoubles(*float64, *float64, *float64, int, byte)                    { panic(noAssembly) }
+func squareRoots(*float64, *float64, int)                                       { panic(noAssembly) }

@@ -20,8 +20,8 @@ func vectorized(n int) int {
 	return n &^ (lanes - 1)
 }
 
-// as returns the address of values as that of a U, if that is their type, and otherwise nil.
-func as[U, T Integer](values []T) *U {
+// as returns the address of values as that of a U, if that has their size, and otherwise nil.
+func as[U, T Integer | float32 | float64](values []T) *U {
 	if unsafe.Sizeof(T(0)) != unsafe.Sizeof(U(0)) {
 		return nil
 	}

@@ -165,3 +165,22 @@ func TestConnect(t *testing.T) {
 		}
 	}
 }
+
+func TestFloats(t *testing.T) {
+	bothWays(t, func(t *testing.T, r *rand.Rand, n int) {
+		a, b, got := make([]float64, n), make([]float64, n), make([]float64, n)
+		for i := range a {
+			a[i], b[i] = r.ExpFloat64(), r.NormFloat64()
+		}
+		for k, operator := range []byte("+-*/r") {
+			if Combine(got, a, b, operator); operator == 'r' {
+				SquareRoots(got, a)
+			}
+			for i, x := range a {
+				if want := []float64{x + b[i], x - b[i], x * b[i], x / b[i], math.Sqrt(x)}[k]; got[i] != want {
+					t.Errorf("%v %c %v = %v", x, operator, b[i], got[i])
+				}
+			}
+		}
+	})
+}

@@ -104,3 +104,39 @@ func CompareViews(a *View, aBuffers [][]byte, b *View, bBuffers [][]byte) int {
 	}
 	return bytes.Compare(a.Bytes(aBuffers), b.Bytes(bBuffers))
 }
+
+// AppendParts adds the parts of a text between the places of one byte, empty ones too.
+func (v *Vector) AppendParts(text []byte, separator byte) {
+	// The text is copied once, with room behind it to load whole words anywhere.
+	const room, ones = 16, 0x0101010101010101
+	buffer := v.makeRoom(len(text) + room)
+	start := len(v.Buffers[buffer])
+	v.Buffers[buffer] = append(v.Buffers[buffer], text...)
+	end := start + len(text)
+	stored := v.Buffers[buffer][:end+room]
+	stored[end] = separator
+	for at, pattern := start, ones*uint64(separator); ; at += 8 {
+		word := binary.LittleEndian.Uint64(stored[at:]) ^ pattern
+		for found := ^((word&(0x7f*ones) + 0x7f*ones) | word) & (0x80 * ones); found != 0; found &= found - 1 {
+			stop := at + bits.TrailingZeros64(found)/8
+			n, part := stop-start, stored[start:][:MaxInline]
+			masks := &inlineMasks[min(n, MaxInline)]
+			view := View{uint64(n) | uint64(binary.LittleEndian.Uint32(part))<<32&masks.Head, binary.LittleEndian.Uint64(part[4:]) & masks.Tail}
+			if place := uint64(buffer) | uint64(start)<<32; n > MaxInline {
+				view.Tail = place
+			}
+			row := v.Grow(1)
+			if *v.view(row), start = view, stop+1; stop == end {
+				return
+			}
+		}
+	}
+}
+
+// inlineMasks has the bits that a string of each length takes within its view.
+var inlineMasks = func() (masks [MaxInline + 1]View) {
+	for n := range masks {
+		masks[n] = MakeView(bytes.Repeat([]byte{0xff}, n), 0, 0)
+	}
+	return masks
+}()

@@ -138,6 +138,9 @@ func rowsIn(scan *plan.Scan, splits []int) (rows float64) {
 // Distinct estimates how many values an expression would have on a relation, without the filters.
 func (e *Estimator) Distinct(value expr.Expr, of Size) float64 { return e.domain(value, of).distinct }
 
+// Span estimates how many integers lie within the range of an expression. It is 0 if that is unknown.
+func (e *Estimator) Span(value expr.Expr, of Size) float64 { return e.domain(value, of).span }
+
 // combinations is Distinct for several values at once. The columns of one table have no more of them than it has rows.
 func (e *Estimator) combinations(values []expr.Expr, of Size) float64 {
 	all, byTable := 1.0, map[*plan.Scan]float64{}

@@ -59,6 +59,11 @@ func (o *optimizer) lowerDistinctCalls(n *plan.Aggregate) plan.Node {
 	if !tagged {
 		inner.Input = &plan.Project{Input: n.Input, Items: plan.Rename(expand.Columns, expand.Rows[0])}
 	}
+	if sets, ok := n.Input.(*plan.Expand); ok {
+		if swapped := expandLast(expand, sets, len(keys)); swapped != nil {
+			inner.Input = swapped
+		}
+	}
 	outer := &plan.Aggregate{Input: inner, Keys: plan.Rename(plan.Columns(n.Keys), keys)}
 	results := plan.Pass(plan.Columns(n.Keys))
 	for i, item := range n.Calls {
@@ -81,6 +86,32 @@ func (o *optimizer) lowerDistinctCalls(n *plan.Aggregate) plan.Node {
 		outer.Input = aggregateApart(inner, expand)
 	}
 	return &plan.Project{Input: outer, Items: results}
+}
+
+// expandLast puts the copies for grouping sets above those for DISTINCT, where an aggregation can repeat
+// its states instead of its rows. It returns nil if more than the leading keys differ between the sets.
+func expandLast(copies, sets *plan.Expand, keys int) plan.Node {
+	inSet := func(set []expr.Expr, values []expr.Expr) []expr.Expr {
+		return expr.SubstituteAll(values, plan.Pairing(sets.Columns, set))
+	}
+	sources := expr.ColumnSet{}
+	for _, set := range sets.Rows {
+		sources.Add(inSet(set, copies.Rows[0][:keys])...)
+	}
+	passed, rest := plan.Renew(sources.Sorted()), plan.Renew(copies.Columns[keys:])
+	lower := &plan.Expand{Input: sets.Input, Columns: slices.Concat(passed, rest)}
+	for _, row := range copies.Rows {
+		values := inSet(sets.Rows[0], row[keys:])
+		if slices.ContainsFunc(sets.Rows, func(set []expr.Expr) bool { return !slices.EqualFunc(values, inSet(set, row[keys:]), expr.Equal) }) {
+			return nil
+		}
+		lower.Rows = append(lower.Rows, slices.Concat(expr.List(sources.Sorted()), values))
+	}
+	upper := &plan.Expand{Input: lower, Columns: copies.Columns}
+	for _, set := range sets.Rows {
+		upper.Rows = append(upper.Rows, slices.Concat(expr.SubstituteAll(inSet(set, copies.Rows[0][:keys]), plan.Pairing(sources.Sorted(), passed)), expr.List(rest)))
+	}
+	return upper
 }
 
 // isPlainScan reports whether reading a plan once for each of its columns costs about as much as reading it once.

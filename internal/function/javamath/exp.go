@@ -8,11 +8,20 @@ const (
 	ln2Low  = 1.90821492927058770002e-10
 )
 
+// The series of the two functions.
+const (
+	exp1, exp2, exp3 = 1.66666666666666019037e-01, -2.77777777770155933842e-03, 6.61375632143793436117e-05
+	exp4, exp5       = -1.65339022054652515390e-06, 4.13813679705723846039e-08
+	log1, log2, log3 = 6.666666666666735130e-01, 3.999999999940941908e-01, 2.857142874366239149e-01
+	log4, log5, log6 = 2.222219843214978396e-01, 1.818357216161805012e-01, 1.531383769920937332e-01
+	log7             = 1.479819860511658591e-01
+)
+
 // expCorrection is the polynomial part of e^r for a small r.
 func expCorrection(r float64) float64 {
 	t := r * r
-	series := 6.61375632143793436117e-05 + float64(t*(-1.65339022054652515390e-06+float64(t*4.13813679705723846039e-08)))
-	return r - float64(t*(1.66666666666666019037e-01+float64(t*(-2.77777777770155933842e-03+float64(t*series)))))
+	series := exp3 + float64(t*(exp4+float64(t*exp5)))
+	return r - float64(t*(exp1+float64(t*(exp2+float64(t*series)))))
 }
 
 // Exp returns e to a power.
@@ -65,8 +74,8 @@ func Log(x float64) float64 {
 	z := s * s
 	w := z * z
 	// Written out, since a loop is slower.
-	odd := 6.666666666666735130e-01 + float64(w*(2.857142874366239149e-01+float64(w*(1.818357216161805012e-01+float64(w*1.479819860511658591e-01)))))
-	even := 3.999999999940941908e-01 + float64(w*(2.222219843214978396e-01+float64(w*1.531383769920937332e-01)))
+	odd := log1 + float64(w*(log3+float64(w*(log5+float64(w*log7)))))
+	even := log2 + float64(w*(log4+float64(w*log6)))
 	r := float64(z*odd) + float64(w*even)
 	if uint32(fraction-0x6147a) <= 0x6b851-0x6147a {
 		half := float64(0.5 * f * f)

@@ -65,16 +65,28 @@ func TestTrigonometryIsNearPackageMath(t *testing.T) {
 	}
 }
 
-func TestPowersAgreesWithPow(t *testing.T) {
+func TestSlicesAgreeWithSingleValues(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	x, y, got := make([]float64, 1000), make([]float64, 1000), make([]float64, 1000)
-	for i := range x {
-		x[i], y[i] = 50*random.NormFloat64(), float64(random.IntN(13)-4)/2
+	edges := []float64{0, 0.5, 1, 1.5, 2, math.Sqrt2, 1.38, 1.42, math.Sqrt(1.5), math.Sqrt(3), math.Ln2 / 2, 0x1p-28, 0x1p-1022, 700, 709.8, 745.2, math.MaxFloat64, math.Inf(1), math.NaN()}
+	draw := func(kind int) float64 {
+		sign, edge := float64(1-2*(random.IntN(5)/4)), edges[random.IntN(len(edges))]
+		return sign * [...]float64{edge, edge * (1 + 4e-6*random.NormFloat64()), math.Float64frombits(random.Uint64()), math.Ldexp(random.Float64(), random.IntN(20)-10), 2}[kind]
 	}
-	Powers(got, x, y)
-	for i := range x {
-		if math.Float64bits(got[i]) != math.Float64bits(Pow(x[i], y[i])) {
-			t.Errorf("%v to the power %v is not %v", x[i], y[i], got[i])
+	for range 3000 {
+		n, xKind, yKind := random.IntN(200), random.IntN(4), random.IntN(5)
+		x, y, exps, logs, powers := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+		for i := range x {
+			x[i], y[i] = draw(xKind), draw(yKind)
+		}
+		Exps(exps, x)
+		Logs(logs, x)
+		Powers(powers, x, y)
+		for i := range x {
+			for name, pair := range map[string][2]float64{"exp": {exps[i], Exp(x[i])}, "log": {logs[i], Log(x[i])}, "pow": {powers[i], Pow(x[i], y[i])}} {
+				if got, want := pair[0], pair[1]; math.Float64bits(got) != math.Float64bits(want) && !(math.IsNaN(got) && math.IsNaN(want)) {
+					t.Fatalf("%s of %v and %v is %v, want %v", name, x[i], y[i], got, want)
+				}
+			}
 		}
 	}
 }

@@ -1,45 +1,15 @@
 package javamath
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // Pow returns x to the power y.
 func Pow(x, y float64) float64 {
 	if power, ok := specialPow(x, y); ok {
 		return power
 	}
-	var p powerWork
-	p.reduce(math.Abs(x))
-	p.sumSeries()
-	p.takeLog2(y)
-	return preciseExp2(p.high, p.low)
-}
-
-// Powers is Pow for many pairs. Each step is one long chain, so it takes a step for many pairs at a time, which the CPU overlaps.
-func Powers(dst, x, y []float64) {
-	var room [128]powerWork
-	var special [len(room)]bool
-	for some := range slices.Chunk(dst, len(room)) {
-		work := room[:len(some)]
-		for i := range work {
-			some[i], special[i] = specialPow(x[i], y[i])
-			work[i].reduce(math.Abs(x[i]))
-		}
-		for i := range work {
-			work[i].sumSeries()
-		}
-		for i := range work {
-			work[i].takeLog2(y[i])
-		}
-		for i := range work {
-			if !special[i] {
-				some[i] = preciseExp2(work[i].high, work[i].low)
-			}
-		}
-		x, y = x[len(some):], y[len(some):]
-	}
+	high, low := preciseLog2(math.Abs(x))
+	yHigh := upper(y)
+	return preciseExp2(float64(yHigh*high), float64((y-yHigh)*high)+float64(y*low))
 }
 
 // specialPow returns a power that needs no logarithm, or that is negative.
@@ -57,54 +27,52 @@ func specialPow(x, y float64) (_ float64, ok bool) {
 	return 0, false
 }
 
-// powerWork finds a power's logarithm to base 2, to some 70 bits, as high plus low.
-type powerWork struct {
-	exponent, center int32
-	s, sLow, series  float64
-	high, low        float64
-}
+// The series of a power's logarithm.
+const (
+	pow1, pow2, pow3 = 5.99999999999994648725e-01, 4.28571428578550184252e-01, 3.33333329818377432918e-01
+	pow4, pow5, pow6 = 2.72728123808534006489e-01, 2.30660745775561754067e-01, 2.06975017800338417784e-01
+)
+
+// The parts of 2/(3 ln 2), of the logarithm of 1.5 to base 2, and of ln 2.
+const (
+	factor, factorHigh, factorLow = 9.61796693925975554329e-01, 9.61796700954437255859e-01, -7.02846165095275826516e-09
+	middleHigh, middleLow         = 5.84962487220764160156e-01, 1.35003920212974897128e-08
+	shortLn2High, shortLn2Low     = 6.93147182464599609375e-01, -1.90465429995776804525e-09
+)
+
+// The fractions, as in a high word, past which a series is taken around 1.5 rather than 1, and around 2.
+const nearMiddle, nearTwo = 0x3988e, 0xbb679
 
 // centers has 1 and 1.5, each with the two parts of its logarithm.
-var centers = [2][3]float64{{1, 0, 0}, {1.5, 5.84962487220764160156e-01, 1.35003920212974897128e-08}}
+var centers = [2][3]float64{{1, 0, 0}, {1.5, middleHigh, middleLow}}
 
-// reduce finds the small number s, whose series gives the logarithm of x.
-func (p *powerWork) reduce(x float64) {
-	exponent, x := normalize(x)
+// preciseLog2 returns the logarithm to base 2, to some 70 bits, as a sum.
+func preciseLog2(x float64) (high, low float64) {
+	whole, x := normalize(x)
 	fraction := highWord(x) & 0xfffff
-	top := fraction | 0x3ff00000
-	// The series is taken around 1 or 1.5, whichever is nearer.
 	// The choice has no branch, which would be mispredicted.
-	above := (0xbb679 - fraction) >> 31 & 1
-	middle := (0x3988e-fraction)>>31&1 - above
-	exponent, top = exponent+above, top-above<<20
-	center, offset := centers[middle&1][0], middle<<18
+	above := (nearTwo - fraction) >> 31 & 1
+	middle := (nearMiddle-fraction)>>31&1 - above
+	exponent, top := float64(whole+above), fraction|0x3ff00000-above<<20
+	center, centerHigh, centerLow := centers[middle&1][0], centers[middle&1][1], centers[middle&1][2]
 	x = withHighWord(x, top)
 	u, v := x-center, 1/(x+center)
 	s := float64(u * v)
-	sHigh, tHigh := upper(s), withHighWord(0, (top>>1|0x20000000)+0x80000+offset)
-	p.exponent, p.center, p.s, p.sLow = exponent, middle, s, float64(v*((u-float64(sHigh*tHigh))-float64(sHigh*(x-(tHigh-center)))))
-}
+	sHigh, tHigh := upper(s), withHighWord(0, top>>1+0x20080000+middle<<18)
+	sLow := float64(v * ((u - float64(sHigh*tHigh)) - float64(sHigh*(x-(tHigh-center)))))
 
-func (p *powerWork) sumSeries() {
-	square := p.s * p.s
-	series := 2.72728123808534006489e-01 + float64(square*(2.30660745775561754067e-01+float64(square*2.06975017800338417784e-01)))
-	series = 5.99999999999994648725e-01 + float64(square*(4.28571428578550184252e-01+float64(square*(3.33333329818377432918e-01+float64(square*series)))))
-	p.series = float64(square*square*series) + float64(p.sLow*(upper(p.s)+p.s))
-}
+	square := s * s
+	series := pow4 + float64(square*(pow5+float64(square*pow6)))
+	series = pow1 + float64(square*(pow2+float64(square*(pow3+float64(square*series)))))
+	r := float64(square*square*series) + float64(sLow*(sHigh+s))
 
-func (p *powerWork) takeLog2(y float64) {
-	s, sHigh, sLow, r := p.s, upper(p.s), p.sLow, p.series
-	exponent, centerHigh, centerLow := float64(p.exponent), centers[p.center&1][1], centers[p.center&1][2]
-	square := float64(sHigh * sHigh)
-	tHigh := upper(3 + square + r)
-	u, v := float64(sHigh*tHigh), float64(sLow*tHigh)+float64((r-((tHigh-3)-square))*s)
+	square = float64(sHigh * sHigh)
+	tHigh = upper(3 + square + r)
+	u, v = float64(sHigh*tHigh), float64(sLow*tHigh)+float64((r-((tHigh-3)-square))*s)
 	pHigh := upper(u + v)
-	// The factor is 2/(3 ln 2), in parts.
-	zHigh := float64(9.61796700954437255859e-01 * pHigh)
-	zLow := float64(-7.02846165095275826516e-09*pHigh) + float64((v-(pHigh-u))*9.61796693925975554329e-01) + centerLow
-	high, yHigh := upper(zHigh+zLow+centerHigh+exponent), upper(y)
-	low := zLow - (high - exponent - centerHigh - zHigh)
-	p.high, p.low = float64(yHigh*high), float64((y-yHigh)*high)+float64(y*low)
+	zHigh, zLow := float64(factorHigh*pHigh), float64(factorLow*pHigh)+float64((v-(pHigh-u))*factor)+centerLow
+	high = upper(zHigh + zLow + centerHigh + exponent)
+	return high, zLow - (high - exponent - centerHigh - zHigh)
 }
 
 // preciseExp2 returns 2 to the power of a sum.
@@ -120,7 +88,7 @@ func preciseExp2(high, low float64) float64 {
 		high -= whole
 	}
 	t := upper(low + high)
-	u, v := float64(t*6.93147182464599609375e-01), float64((low-(t-high))*math.Ln2)+float64(t*-1.90465429995776804525e-09)
+	u, v := float64(t*shortLn2High), float64((low-(t-high))*math.Ln2)+float64(t*shortLn2Low)
 	z := u + v
 	w, c := v-(z-u), expCorrection(z)
 	return scale(1-((z*c/(c-2)-(w+float64(z*w)))-z), int(whole))

@@ -43,6 +43,9 @@ type Regexp struct {
 	offsets []int // of each later rune, and of the end
 }
 
+// Literal returns the text that is all that the pattern matches, or nil.
+func (r *Regexp) Literal() []byte { return r.literal }
+
 // Compile reads a pattern.
 func Compile(pattern string) (*Regexp, error) {
 	t := translator{rest: []rune(pattern), names: map[string]int{}}
