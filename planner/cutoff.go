@@ -93,13 +93,18 @@ func (p promise) best(splits []int, n int) []int {
 	return slices.Sorted(slices.Values(splits[:min(n, len(splits))]))
 }
 
+// scanKey reads only a key's column, of the rows in some splits that pass.
+func (r *run) scanKey(s *scouted, splits []int, key expr.SortKey, also ...expr.Expr) exec.Rows {
+	return r.query.Scan(&exec.Scan{
+		Table: s.scan.Table, Columns: s.scan.Columns, Fields: s.scan.Fields, Splits: splits,
+		Conditions: slices.Concat(s.conditions, also), Output: []*expr.Column{key.Expr.(*expr.Column)},
+	})
+}
+
 // nth returns a key's value in the row with count-1 before it, among some splits. It is nil if that is NULL or missing.
 func (r *run) nth(s *scouted, splits []int, key expr.SortKey, count int64, also ...expr.Expr) (*vector.Vector, error) {
-	output := []*expr.Column{key.Expr.(*expr.Column)}
-	rows := r.query.Scan(&exec.Scan{
-		Table: s.scan.Table, Columns: s.scan.Columns, Fields: s.scan.Fields, Splits: splits, Conditions: slices.Concat(s.conditions, also), Output: output,
-	})
-	head, err := r.query.Head(r.query.Top(rows, []expr.SortKey{key}, int(count), output), count)
+	rows := r.scanKey(s, splits, key, also...)
+	head, err := r.query.Head(r.query.Top(rows, []expr.SortKey{key}, int(count), rows.Columns), count)
 	if err != nil || int64(head.Len) < count || head.Columns[0].IsNull(head.Len-1) {
 		return nil, err
 	}
@@ -183,31 +188,35 @@ func extremesOf(n *plan.Aggregate) (*scouted, []promise) {
 	return s, promises
 }
 
-// extremes aggregates the most promising split for each call. Only if others promise more than those hold does it read them.
+// extremes gives each call its most promising split. Only if others promise more than that holds does it read them.
 func (r *run) extremes(n *plan.Aggregate, s *scouted, promises []promise, aggregate func(narrowing) (exec.Rows, error)) (exec.Rows, error) {
-	var best []int
-	for _, p := range promises {
-		best = append(best, p.best(s.splits, 1)...)
-	}
-	best = slices.Compact(slices.Sorted(slices.Values(best)))
-	rows, err := aggregate(narrowing{splits: best})
-	if err != nil {
-		return rows, err
-	}
-	found, err := r.query.Head(rows, 1)
-	if err != nil {
-		return rows, err
-	}
-	needed := slices.DeleteFunc(slices.Clone(s.splits), func(split int) bool {
-		for i, p := range promises {
-			if found.Columns[i].IsNull(0) || p.beats(split, found.Columns[i]) {
-				return false
+	calls, best := aggregations(plan.Values(n.Calls)), make([]int, len(promises))
+	columns := expr.ColumnsOf(plan.Values(n.Calls)...).Sorted()
+	branches := make([]exec.Rows, len(promises))
+	for i, p := range promises {
+		splits, values := p.best(s.splits, 1), make([]expr.Expr, len(columns))
+		for k, column := range columns {
+			if values[k] = column; !expr.Equal(column, p.key.Expr) {
+				values[k] = expr.Null(column.Type())
 			}
 		}
-		return !slices.Contains(best, split)
-	})
-	if len(needed) > len(best) {
-		return aggregate(narrowing{splits: needed})
+		best[i], branches[i] = splits[0], r.query.Project(r.scanKey(s, splits, p.key), columns, values)
 	}
-	return r.query.Local(found, n.Output()), nil
+	found, err := r.query.Head(r.query.Aggregate(r.query.Union(branches, columns), nil, calls, n.Output(), exec.Estimate{}), 1)
+	if err != nil {
+		return exec.Rows{}, err
+	}
+	mayBeat := func(split int) bool {
+		for i, p := range promises {
+			if split != best[i] && (found.Columns[i].IsNull(0) || p.beats(split, found.Columns[i])) {
+				return true
+			}
+		}
+		return false
+	}
+	if !slices.ContainsFunc(s.splits, mayBeat) {
+		return r.query.Local(found, n.Output()), nil
+	}
+	// The splits that gave what was found are among the best.
+	return aggregate(narrowing{splits: slices.DeleteFunc(slices.Clone(s.splits), func(split int) bool { return !mayBeat(split) && !slices.Contains(best, split) })})
 }

@@ -70,12 +70,17 @@ func (j *hashJoin) newTable(blocks []*vector.Batch, lookups float64, crew parall
 			rest[i] = &vector.Batch{Len: block.Len, Columns: block.Columns[keyCount:]}
 		}
 		table.rows = concat(expr.Types(j.payload), rest, crew)
-		for _, column := range table.rows.Columns {
-			column.ID = vector.NewID()
-		}
 	}}
 	if crew.Each(len(parts), func(i int) { parts[i]() }); j.Band != (Band{}) {
 		table.band = newBandIndex(j.Band, j.payload, table.rows)
+	} else if j.Pairs && j.Build == None {
+		if order := table.index.Cluster(lookups); order != nil {
+			table.rows.Len = len(order)
+			crew.Each(len(j.payload), func(i int) { table.rows.Columns[i] = new(vector.Vector).Gather(table.rows.Columns[i], order) })
+		}
+	}
+	for _, column := range table.rows.Columns {
+		column.ID = vector.NewID()
 	}
 	return table, keys
 }

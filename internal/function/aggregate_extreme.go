@@ -42,8 +42,11 @@ func (e *extreme[T]) Resize(n int) { e.groups = resized(e.groups, n) }
 func (e *extreme[T]) Size() int64  { return 16 * int64(cap(e.groups)) }
 
 func (e *extreme[T]) Update(groups []int32, args []*vector.Vector) {
-	valid := args[0].Valid
-	for i, value := range args[0].Values[T]() {
+	valid, values := args[0].Valid, args[0].Values[T]()
+	if len(e.groups) == 1 && e.groups[0].found && valid == nil {
+		values = values[e.leadingLosers(values):]
+	}
+	for i, value := range values {
 		best := &e.groups[groups[i]]
 		low, high := value, best.value
 		if e.greatest {
@@ -53,6 +56,21 @@ func (e *extreme[T]) Update(groups []int32, args []*vector.Vector) {
 			*best = candidate[T]{value, true}
 		}
 	}
+}
+
+// leadingLosers counts the first values that surely leave the only group as it is. Soon those are whole batches.
+func (e *extreme[T]) leadingLosers(values []T) (n int) {
+	best := e.groups[0].value
+	if e.greatest {
+		for n < len(values) && values[n] <= best {
+			n++
+		}
+		return n
+	}
+	for n < len(values) && values[n] >= best {
+		n++
+	}
+	return n
 }
 
 func (e *extreme[T]) Merge(groups []int32, state []*vector.Vector) { e.Update(groups, state) }

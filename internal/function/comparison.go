@@ -1,6 +1,7 @@
 package function
 
 import (
+	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -24,9 +25,10 @@ func comparisons() []Scalar {
 				return s.arity(1, 1)
 			},
 			Kernel: always(func(out *vector.Vector, args []*vector.Vector) error {
-				results, valid := out.Values[bool](), args[0].Valid
-				for i := range results {
-					results[i] = (valid == nil || valid.Has(i)) != null
+				if valid := args[0].Valid; valid != nil {
+					simd.SpreadBits(out.Values[bool](), valid, null)
+				} else {
+					memory.Fill(out.Values[bool](), !null)
 				}
 				return nil
 			}),
@@ -118,9 +120,9 @@ func (r relation) kernel(out *vector.Vector, args []*vector.Vector) error {
 	case vector.Int64s:
 		r.integers[int64](results, a, b)
 	case vector.Float32s:
-		r.floats(results, a.Values[float32](), b.Values[float32]())
+		simd.CompareFloats(results, a.Values[float32](), b.Values[float32](), r.less, r.negate)
 	case vector.Float64s:
-		r.floats(results, a.Values[float64](), b.Values[float64]())
+		simd.CompareFloats(results, a.Values[float64](), b.Values[float64](), r.less, r.negate)
 	case vector.Views:
 		r.strings(results, a, b)
 	default:
@@ -137,20 +139,6 @@ func (r relation) integers[T vector.Integer](results []bool, a, b *vector.Vector
 		simd.Less(results, a.Values[T](), b.Values[T](), r.negate)
 	} else {
 		simd.Equal(results, a.Values[T](), b.Values[T](), r.negate)
-	}
-}
-
-func (r relation) floats[T vector.Float](results []bool, a, b []T) {
-	for i := range results {
-		x, y := a[i], b[i]
-		switch {
-		case x != x || y != y: //nolint:gocritic // The test for NaN.
-			results[i] = (y != y && (x == x) == r.less) != r.negate //nolint:gocritic // Likewise.
-		case r.less:
-			results[i] = (x < y) != r.negate
-		default:
-			results[i] = (x == y) != r.negate
-		}
 	}
 }
 

@@ -15,12 +15,8 @@ type Sieve struct {
 	flags    []bool
 	flat     vector.Vector
 
-	// The entries of one dictionary that may be in one set, found once enough rows have come to pay for that.
-	set        *KeySet
-	dictionary uint64
-	rowsSeen   int
-	entries    vector.Bitmap
-	entrySlice vector.Vector
+	memo    entryMemo[KeySet]
+	entries vector.Bitmap // those that may be in the set
 }
 
 // Select returns the rows of key that may be in the set, valid until the next call.
@@ -33,22 +29,15 @@ func (v *Sieve) Select(s *KeySet, key *vector.Vector) []int32 {
 }
 
 func (v *Sieve) knowsEntries(s *KeySet, key *vector.Vector) bool {
-	dict := key.Dict
-	if len(key.Codes) == 0 || dict.ID == 0 {
-		return false
-	}
-	if s != v.set || dict.ID != v.dictionary {
-		v.set, v.dictionary, v.rowsSeen, v.entries = s, dict.ID, 0, v.entries[:0]
-	}
-	if v.rowsSeen += key.Len; len(v.entries) == 0 && 4*v.rowsSeen >= dict.Len {
-		v.entries = memory.Extend(v.entries, max(vector.Words(dict.Len), simd.RegisterWords))
-		for start := 0; start < dict.Len; start += vector.BatchRows {
-			for _, entry := range v.selectByValue(s, v.entrySlice.Slice(dict, start, min(start+vector.BatchRows, dict.Len))) {
-				v.entries.Set(start + int(entry))
-			}
+	const entriesPerRow = 4
+	return v.memo.knows(s, key, entriesPerRow, func(start int, entries *vector.Vector) {
+		if start == 0 {
+			v.entries = memory.Extend(v.entries[:0], max(vector.Words(key.Dict.Len), simd.RegisterWords))
 		}
-	}
-	return len(v.entries) > 0
+		for _, entry := range v.selectByValue(s, entries) {
+			v.entries.Set(start + int(entry))
+		}
+	})
 }
 
 func (v *Sieve) selectByValue(s *KeySet, key *vector.Vector) []int32 {

@@ -59,3 +59,6 @@ func combineDoubles(dst, a, b *float64, n int, operator byte)
 
 //go:noescape
 func squareRoots(dst, a *float64, n int)
+
+//go:noescape
+func compareDoubles(dst *bool, a, b *float64, n int, flags *[256]uint64, flip int, less bool)

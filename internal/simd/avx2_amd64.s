@@ -259,8 +259,8 @@ loop:
 #define COMPARE64(operation, label) \
 	VMOVDQU   (DX)(AX*8), Y0;       \
 	VMOVDQU   32(DX)(AX*8), Y1;     \
-	operation (SI)(AX*8), Y0, Y0;   \
-	operation 32(SI)(AX*8), Y1, Y1; \
+	operation((SI)(AX*8), Y0, Y0);  \
+	operation(32(SI)(AX*8), Y1, Y1); \
 	VMOVMSKPD Y0, BX;               \
 	VMOVMSKPD Y1, R10;              \
 	SHLQ      $4, R10;              \
@@ -280,15 +280,43 @@ below:
 equal:
 	COMPARE32(VPCMPEQD, equal)
 
+#define LONG_ABOVE(a, b, result) VPCMPGTQ a, b, result
+#define LONG_EQUAL(a, b, result) VPCMPEQQ a, b, result
+
 TEXT ·compare64(SB), NOSPLIT, $0-49
 	COMPARISON
 	JEQ equal
 
 below:
-	COMPARE64(VPCMPGTQ, below)
+	COMPARE64(LONG_ABOVE, below)
 
 equal:
-	COMPARE64(VPCMPEQQ, equal)
+	COMPARE64(LONG_EQUAL, equal)
+
+// The operations of COMPARE64 for doubles, in which NaN equals itself and is the greatest.
+#define DOUBLE_ABOVE(a, b, result) \
+	VMOVUPD a, Y2;                \
+	VCMPPD  $0x16, Y2, b, result; \
+	VCMPPD  $0x07, Y2, Y2, Y2;    \
+	VANDPD  Y2, result, result
+
+#define DOUBLE_EQUAL(a, b, result) \
+	VMOVUPD a, Y2;                \
+	VCMPPD  $0x03, b, b, Y3;      \
+	VCMPPD  $0x00, Y2, b, result; \
+	VCMPPD  $0x03, Y2, Y2, Y2;    \
+	VANDPD  Y3, Y2, Y2;           \
+	VORPD   Y2, result, result
+
+TEXT ·compareDoubles(SB), NOSPLIT, $0-49
+	COMPARISON
+	JEQ equal
+
+below:
+	COMPARE64(DOUBLE_ABOVE, below)
+
+equal:
+	COMPARE64(DOUBLE_EQUAL, equal)
 
 // EMIT appends the positions of the 8 bits in BX. It stores 8 values, but DX is at most AX.
 #define EMIT \

@@ -26,3 +26,4 @@ func add32(*int32, *int32, *int32, int) bool                                    
 func subtract32(*int32, *int32, *int32, int) bool                               { panic(noAssembly) }
 func combineDoubles(*float64, *float64, *float64, int, byte)                    { panic(noAssembly) }
 func squareRoots(*float64, *float64, int)                                       { panic(noAssembly) }
+func compareDoubles(*bool, *float64, *float64, int, *[256]uint64, int, bool)    { panic(noAssembly) }

@@ -66,3 +66,16 @@ func asBytes[T bool | byte](values []T) []byte {
 func AllTrue(flags []bool) bool {
 	return bytes.IndexByte(asBytes(flags), 0) < 0
 }
+
+// SpreadBits sets dst[i] to bit i of a bitmap, or to the opposite if negate is set.
+func SpreadBits(dst []bool, bitmap []uint64, negate bool) {
+	flags, flip := asBytes(dst), byte(0xff*bit(negate))
+	for i := 0; i < len(flags); i += 8 {
+		word := flagsOf[byte(bitmap[i>>6]>>(i&63))^flip]
+		if len(flags)-i < 8 {
+			copy(flags[i:], binary.LittleEndian.AppendUint64(make([]byte, 0, 8), word))
+			return
+		}
+		binary.LittleEndian.PutUint64(flags[i:], word)
+	}
+}

@@ -40,3 +40,23 @@ func SquareRoots(dst, a []float64) {
 		dst[i] = math.Sqrt(a[i])
 	}
 }
+
+// CompareFloats is Less, or else Equal, in an order in which NaN equals itself and is the greatest.
+func CompareFloats[T float32 | float64](dst []bool, a, b []T, less, negate bool) {
+	a, b = a[:len(dst)], b[:len(dst)]
+	i := 0
+	if n := vectorized(len(dst)); n > 0 && as[float64](a) != nil {
+		compareDoubles(&dst[0], as[float64](a), as[float64](b), n, &flagsOf, 0xff*bit(negate), less)
+		i = n
+	}
+	for ; i < len(dst); i++ {
+		switch x, y := a[i], b[i]; {
+		case x != x || y != y: //nolint:gocritic // The test for NaN.
+			dst[i] = (y != y && (x == x) == less) != negate //nolint:gocritic // Likewise.
+		case less:
+			dst[i] = (x < y) != negate
+		default:
+			dst[i] = (x == y) != negate
+		}
+	}
+}

@@ -184,3 +184,30 @@ func TestFloats(t *testing.T) {
 		}
 	})
 }
+
+func TestFloatsCompareWithNaNLast(t *testing.T) {
+	ascending := []float64{math.Inf(-1), -1, math.Copysign(0, -1), 0, 1e-320, math.Inf(1), math.NaN(), -math.NaN()}
+	ranks := []int{0, 1, 2, 2, 3, 4, 5, 5}
+	bothWays(t, func(t *testing.T, r *rand.Rand, n int) {
+		a, b, got, want, less, negate := make([]float64, n), make([]float64, n), make([]bool, n), make([]bool, n), r.IntN(2) == 0, r.IntN(2) == 0
+		for i := range a {
+			x, y := r.IntN(len(ranks)), r.IntN(len(ranks))
+			a[i], b[i], want[i] = ascending[x], ascending[y], (less && ranks[x] < ranks[y] || !less && ranks[x] == ranks[y]) != negate
+		}
+		if CompareFloats(got, a, b, less, negate); !slices.Equal(got, want) {
+			t.Errorf("%v and %v give %v, with less %v and negate %v", a, b, got, less, negate)
+		}
+	})
+}
+
+func TestSpreadBits(t *testing.T) {
+	bothWays(t, func(t *testing.T, r *rand.Rand, n int) {
+		got, bitmap, negate := make([]bool, n), []uint64{r.Uint64(), r.Uint64()}, r.IntN(2) == 0
+		SpreadBits(got, bitmap[:(n+63)/64], negate)
+		for i, flag := range got {
+			if flag != (bitmap[i/64]>>(i%64)&1 == 1) != negate {
+				t.Errorf("bit %d of %x is %v", i, bitmap, flag)
+			}
+		}
+	})
+}
