@@ -1,6 +1,9 @@
 package function
 
 import (
+	"math"
+
+	"github.com/gosql/gosql/internal/decimal"
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
@@ -55,8 +58,10 @@ type picker struct {
 	pool       *vector.Batch // NULLs, then every row that was kept
 	// kept holds rows of the pool. Within a merge, it holds the complement of a row that has yet to be copied.
 	kept, changed, winners []int32
-	columns                []*vector.Vector
-	out                    vector.Batch
+	// scores has the score of each group's best row, which spares most rows a comparison.
+	scores, incoming []int64
+	columns          []*vector.Vector
+	out              vector.Batch
 }
 
 func newPicker(columns []types.Type, sources []int, ranks ...rank) *picker {
@@ -72,7 +77,7 @@ func nullRow(columns []types.Type) *vector.Batch {
 }
 
 func (p *picker) Resize(n int) {
-	p.kept = resized(p.kept, n)
+	p.kept, p.scores = resized(p.kept, n), resized(p.scores, n)
 	p.dropReplaced(n == 0)
 }
 
@@ -88,7 +93,7 @@ func (p *picker) dropReplaced(always bool) {
 	p.pool = pool
 }
 
-func (p *picker) Size() int64 { return 4*int64(cap(p.kept)) + p.pool.Size() }
+func (p *picker) Size() int64 { return 4*int64(cap(p.kept)) + 8*int64(cap(p.scores)) + p.pool.Size() }
 
 func (p *picker) Update(groups []int32, args []*vector.Vector) {
 	p.columns = p.columns[:0]
@@ -104,15 +109,17 @@ func (p *picker) Merge(groups []int32, rows []*vector.Vector) {
 	if len(p.ranks) == 1 && p.ranks[0].column == p.required && rows[p.required].Layout == vector.Views {
 		valid = p.contenders(groups, rows[p.required])
 	}
+	scores := p.score(rows[p.ranks[0].column])
 	for i, group := range groups {
-		switch kept := p.kept[group]; {
-		case !valid.Allows(int32(i)):
-		case kept < 0:
-			if p.beats(rows, i, rows, int(^kept)) {
-				p.kept[group] = ^int32(i)
-			}
-		case kept == 0 || p.beats(rows, i, p.pool.Columns, int(kept)):
-			p.kept[group], p.changed = ^int32(i), append(p.changed, group)
+		if !valid.Allows(int32(i)) {
+			continue
+		}
+		kept, score := p.kept[group], scores[i]
+		if kept != 0 && (score < p.scores[group] || score == p.scores[group] && !p.beatsKept(rows, i, kept)) {
+			continue
+		}
+		if p.kept[group], p.scores[group] = ^int32(i), score; kept >= 0 {
+			p.changed = append(p.changed, group)
 		}
 	}
 	if len(p.changed) == 0 {
@@ -138,9 +145,42 @@ func (p *picker) contenders(groups []int32, texts *vector.Vector) vector.Bitmap 
 	return p.contending
 }
 
-func (p *picker) beats(a []*vector.Vector, i int, b []*vector.Vector, j int) bool {
+// score returns numbers that never fall as values of the first rank get better. Values that are no numbers all get the same.
+func (p *picker) score(values *vector.Vector) []int64 {
+	p.incoming = memory.Resize(p.incoming, values.Len)
+	scores := p.incoming
+	switch values.Layout {
+	case vector.Int8s, vector.Int16s, vector.Int32s, vector.Int64s:
+		copy(scores, values.Int64s(&scores))
+	case vector.Float64s:
+		for i, value := range values.Values[float64]() {
+			scores[i] = int64(vector.OrderedBits(value)) ^ math.MinInt64
+		}
+	case vector.Int128s:
+		for i, value := range values.Values[decimal.Int128]() {
+			if narrow, fits := value.Int64(); fits {
+				scores[i] = narrow
+			} else {
+				scores[i] = value.Hi>>63 ^ math.MaxInt64
+			}
+		}
+	default:
+		clear(scores)
+		return scores
+	}
+	for i := 0; p.ranks[0].prefer < 0 && i < len(scores); i++ {
+		scores[i] = ^scores[i]
+	}
+	return scores
+}
+
+func (p *picker) beatsKept(rows []*vector.Vector, i int, kept int32) bool {
+	others, j := p.pool.Columns, int(kept)
+	if kept < 0 {
+		others, j = rows, int(^kept)
+	}
 	for _, r := range p.ranks {
-		if order := vector.Compare(a[r.column], i, b[r.column], j); order != 0 {
+		if order := vector.Compare(rows[r.column], i, others[r.column], j); order != 0 {
 			return order*r.prefer > 0
 		}
 	}

@@ -72,7 +72,7 @@ func castKernel(c *Call) (Kernel, error) {
 		return eachRow(c.castNumberToInterval), nil
 	case from.Kind == types.KindString && to.Kind != types.KindNull && (!to.IsNested() || to.Opaque == types.OpaqueTime):
 		return castText(c), nil
-	case from.IsIntegral() && to.IsIntegral():
+	case (from.IsIntegral() || from.Kind == types.KindBoolean) && to.IsIntegral():
 		return withIntegerCopy(eachRow(c.castNumber)), nil
 	case isExact(from) && isExact(to):
 		return withWidening(c, withRescaling(c.Args[0], to, narrowing(to), eachRow(c.castNumber))), nil

@@ -86,9 +86,21 @@ func eachCell(compute func(*cell)) kernelMaker {
 	}
 }
 
-// giving is eachCell for a result of fixed width.
+// giving is eachCell for a result of fixed width, with one call less a row.
 func giving[R vector.Value](compute func(*cell) R) kernelMaker {
-	return eachCell(func(c *cell) { c.out.Values[R]()[c.row] = compute(c) })
+	return func(s Site) (Kernel, error) {
+		c := &cell{Call: s.Call}
+		return func(out *vector.Vector, args []*vector.Vector) error {
+			results := out.Values[R]()
+			c.out, c.args, c.err = out, args, nil
+			for row := 0; row < len(results) && c.err == nil; row++ {
+				if c.row = row; out.Valid.Allows(int32(row)) {
+					results[row] = compute(c)
+				}
+			}
+			return c.err
+		}, nil
+	}
 }
 
 // givingText is eachCell for a string, which build appends to an empty buffer.

@@ -64,15 +64,13 @@ func parseKernel(s Site) (Kernel, error) {
 	switch {
 	case len(s.Args) == 0:
 		return giving(func(c *cell) int64 { return c.Env.Now / datetime.Second })(s)
+	case toSeconds && s.Args[0].Kind == types.KindDate:
+		zone := s.zone()
+		return byDay(func(days int32) int64 {
+			return datetime.FloorDiv(zone.Instant(int64(days)*datetime.Day), datetime.Second)
+		}), nil
 	case toSeconds && s.Args[0].IsDatetime():
-		source, zone := s.clock(s.Args[0]), s.zone()
-		return giving(func(c *cell) int64 {
-			instant := c.int(0)
-			if source.dates {
-				instant = zone.Instant(instant * datetime.Day)
-			}
-			return datetime.FloorDiv(instant, datetime.Second)
-		})(s)
+		return mapValues(func(instant int64) int64 { return datetime.FloorDiv(instant, datetime.Second) }), nil
 	case s.Args[0].Kind != types.KindString || len(s.Args) == 1 && !toSeconds:
 		cast, err := castKernel(s.Call)
 		return func(out *vector.Vector, args []*vector.Vector) error {

@@ -1,6 +1,7 @@
 package function
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"strconv"
@@ -72,12 +73,7 @@ func mathematics() []Scalar {
 		unary("radians", "Turns degrees into radians.", "90", "1.5707963267948966", func(x float64) float64 { return x * (math.Pi / 180) }),
 		unary("rint", "The nearest whole DOUBLE. A tie goes to the even one.", "2.5", "2.0", math.RoundToEven),
 		safe("signum", "-1, 0 or 1, as a number or an interval is negative, zero or positive.", Example{"signum(-7)", "-1.0"},
-			checked(1, 1, measures(1), gives(types.Double)), giving(func(c *cell) float64 {
-				if x := c.measure(0); x == 0 || math.IsNaN(x) {
-					return x
-				}
-				return math.Copysign(1, c.measure(0))
-			}), "sign"),
+			checked(1, 1, measures(1), gives(types.Double)), signs, "sign"),
 		safe("isnan", "Whether a number is NaN. NULL is not.", Example{"isnan(sqrt(-1))", "true"}, takes(types.Boolean, types.Double),
 			giving(func(c *cell) bool { return !c.isNull(0) && math.IsNaN(c.float(0)) })).seeingNulls(),
 		safe("factorial", "The product of 1 through n, or NULL unless n is from 0 to 20.", Example{"factorial(6)", "720"}, takes(types.Long, types.Int), giving(factorial)),
@@ -112,6 +108,18 @@ func (c *cell) measure(arg int) float64 {
 		return c.float(arg)
 	}
 	return float64(c.int(arg))
+}
+
+func signs(s Site) (Kernel, error) {
+	if s.Args[0].IsInterval() {
+		return giving(func(c *cell) float64 { return float64(cmp.Compare(c.int(0), 0)) })(s)
+	}
+	return mapValues(func(x float64) float64 {
+		if x == 0 || math.IsNaN(x) {
+			return x
+		}
+		return math.Copysign(1, x)
+	}), nil
 }
 
 func oneByOne(f func(float64) float64) func(dst, x []float64) {

@@ -18,8 +18,8 @@ func roundings() []Scalar {
 		},
 		fallible("bround", "Like `round`, but a tie goes to the even neighbor.", Example{"bround(2.565, 2)", "2.56"},
 			checked(1, 2, number(0), argument(1, types.Int), resolveRound), roundKernel(decimal.HalfEven)),
-		toWhole("floor", "down", "-2", decimal.Floor, math.Floor),
-		toWhole("ceil", "up", "-1", decimal.Ceiling, math.Ceil, "ceiling"),
+		toWhole("floor", "down", "-2", decimal.Floor),
+		toWhole("ceil", "up", "-1", decimal.Ceiling, "ceiling"),
 	}
 }
 
@@ -122,17 +122,14 @@ func withOneMoreDigit(f float64, digits int) (decimal.Int128, bool) {
 	return decimal.FromInt64(n), ok && digits >= 0 && float64(n)/math.Pow10(digits+1) == f
 }
 
-func toWhole(name, direction, result string, rounding decimal.Rounding, round func(float64) float64, aliases ...string) Scalar {
+func toWhole(name, direction, result string, rounding decimal.Rounding, aliases ...string) Scalar {
 	return fallible(name, "Rounds "+direction+" to a whole number, or to a number of digits after the point.", Example{name + "(-1.5)", result},
 		checked(1, 2, resolveWhole), func(s Site) (Kernel, error) {
 			switch {
 			case len(s.Args) == 2:
 				return roundKernel(rounding)(s)
 			case s.Args[0].IsFloating():
-				return mapValues(func(f float64) int64 {
-					whole, _ := saturate(round(f), 64)
-					return whole
-				}), nil
+				return wholeDoubles(rounding == decimal.Ceiling), nil
 			}
 			return withRescaling(s.Args[0], s.Result, rounding, eachRow(func(out *vector.Vector, args []*vector.Vector, row int) error {
 				whole, _ := decimal.Shift(exactValue(args[0], row), -int(args[0].Type.Scale), rounding)
@@ -140,6 +137,23 @@ func toWhole(name, direction, result string, rounding decimal.Rounding, round fu
 				return nil
 			})), nil
 		}, aliases...)
+}
+
+func wholeDoubles(up bool) Kernel {
+	return func(out *vector.Vector, args []*vector.Vector) error {
+		results := out.Values[int64]()
+		for i, f := range args[0].Values[float64]() {
+			if up {
+				f = math.Ceil(f)
+			} else {
+				f = math.Floor(f)
+			}
+			if results[i] = int64(f); !(math.Abs(f) < 1<<63) {
+				results[i], _ = saturate(f, 64)
+			}
+		}
+		return nil
+	}
 }
 
 func resolveWhole(s Site) error {

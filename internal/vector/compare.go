@@ -50,7 +50,7 @@ func Match(a *Vector, aRows []int32, b *Vector, bRows []int32, equal []bool) {
 		}
 		return
 	}
-	if a.Layout != b.Layout || a.Layout != Int32s && a.Layout != Int64s && a.Layout != Views {
+	if a.Layout != b.Layout || !a.Layout.IsInteger() && a.Layout != Bools && a.Layout != Views {
 		for k, row := range aRows {
 			equal[k] = equal[k] && Compare(a, int(row), b, int(bRows[k])) == 0
 		}
@@ -61,6 +61,10 @@ func Match(a *Vector, aRows []int32, b *Vector, bRows []int32, equal []bool) {
 	}
 	// What lies under two NULLs may differ.
 	switch a.Layout {
+	case Bools, Int8s:
+		matchIntegers(a.Values[int8](), a.Valid, aRows, b.Values[int8](), bRows, equal)
+	case Int16s:
+		matchIntegers(a.Values[int16](), a.Valid, aRows, b.Values[int16](), bRows, equal)
 	case Int32s:
 		matchIntegers(a.Values[int32](), a.Valid, aRows, b.Values[int32](), bRows, equal)
 	case Int64s:

@@ -165,7 +165,7 @@ func (v *Vector) Slice(src *Vector, start, end int) *Vector {
 	return v
 }
 
-// Int64s returns the values of a vector with an integer layout, decoded and widened into scratch if need be.
+// Int64s returns the values of a vector of integers or booleans, decoded and widened into scratch if need be.
 // The values of its NULLs are arbitrary.
 func (v *Vector) Int64s(scratch *[]int64) []int64 {
 	base := v.Base()
@@ -174,7 +174,7 @@ func (v *Vector) Int64s(scratch *[]int64) []int64 {
 	}
 	*scratch = memory.Resize(*scratch, v.Len)
 	switch base.Layout {
-	case Int8s:
+	case Bools, Int8s:
 		widen(*scratch, base.Values[int8](), v)
 	case Int16s:
 		widen(*scratch, base.Values[int16](), v)

@@ -26,6 +26,10 @@ func Hash(columns []*Vector, hashes []uint64) {
 	memory.Fill(hashes, hashSeed)
 	for _, v := range columns {
 		switch v.Layout {
+		case Bools, Int8s:
+			mixIntegers(hashes, v.Values[int8](), v.Valid)
+		case Int16s:
+			mixIntegers(hashes, v.Values[int16](), v.Valid)
 		case Int32s:
 			mixIntegers(hashes, v.Values[int32](), v.Valid)
 		case Int64s:
