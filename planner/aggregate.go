@@ -18,6 +18,11 @@ func (r *run) aggregate(n *plan.Aggregate, d demand, groups float64) (exec.Rows,
 				return r.query.AggregateSets(input, columns, sets, aggregations(calls), n.Output(), size), nil
 			})
 		}
+		if copies := asCopies(n, expand); copies != nil {
+			return r.above(expand.Input, demand{columns: expr.ColumnsOf(plan.Exprs(expand)...)}, func(input exec.Rows) (exec.Rows, error) {
+				return r.query.AggregateCopies(input, copies, n.Output(), size), nil
+			})
+		}
 	}
 	if len(n.Keys) == 1 {
 		size.KeySpan = r.estimator.Span(n.Keys[0].Expr, r.estimator.Size(n.Input))
@@ -74,6 +79,20 @@ func asGroupingSets(n *plan.Aggregate, expand *plan.Expand) (sets [][]expr.Expr,
 		return nil, nil
 	}
 	return sets, calls
+}
+
+// asCopies returns the keys and the calls for each copy of a row in terms of the expansion's input, or nil if those need the copies themselves.
+func asCopies(n *plan.Aggregate, expand *plan.Expand) (copies []exec.Copy) {
+	isOrdered := func(call *expr.Aggregation) bool { return call.Function.Aggregate().OrderSensitive }
+	if len(n.Keys) == 0 || len(expand.Rows) > exec.MostSetsApart || slices.ContainsFunc(aggregations(plan.Values(n.Calls)), isOrdered) ||
+		slices.ContainsFunc(slices.Concat(plan.Exprs(n), plan.Exprs(expand)), func(e expr.Expr) bool { return expr.IsVolatile(e) || plan.HasSubquery(e) }) {
+		return nil
+	}
+	for _, row := range expand.Rows {
+		values := plan.Pairing(expand.Columns, row)
+		copies = append(copies, exec.Copy{Keys: expr.SubstituteAll(plan.Values(n.Keys), values), Calls: aggregations(expr.SubstituteAll(plan.Values(n.Calls), values))})
+	}
+	return copies
 }
 
 func isComputed(e expr.Expr) bool {

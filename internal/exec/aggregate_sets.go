@@ -9,8 +9,8 @@ import (
 	"github.com/gosql/gosql/rdd"
 )
 
-// mostSetsApart bounds the grouping sets that each get a table, with its scratch space, in every task.
-const mostSetsApart = 16
+// MostSetsApart bounds the grouping sets that each get a table, with its scratch space, in every task.
+const MostSetsApart = 16
 
 // AggregateSets is Aggregate for several lists of keys at once, each key one of the given columns or a literal.
 // It aggregates by those columns first, and repeats just the resulting states for each list.
@@ -24,7 +24,7 @@ func (q *Query) AggregateSets(input Rows, columns []*expr.Column, sets [][]expr.
 	states, expanded := q.rows(finest, slices.Concat(columns, state)), slices.Concat(output[:len(sets[0])], state)
 	merging := &partialAggregate{input: expanded, values: expr.List(expanded), merges: true}
 	merging.keys, merging.calls = expr.Types(sets[0]), finest.aggregation.calls
-	if len(sets) <= mostSetsApart {
+	if len(sets) <= MostSetsApart {
 		return q.rows(q.combineFrom(states, newSetsApart(merging, columns, state, sets), merging, size), output)
 	}
 	lists := make([][]expr.Expr, len(sets))
@@ -34,7 +34,25 @@ func (q *Query) AggregateSets(input Rows, columns []*expr.Column, sets [][]expr.
 	return q.rows(q.combine(q.Project(states, expanded, lists...), merging, size), output)
 }
 
-// setsApart merges states in a table for each set, without its literals. A coarse set's
+// Copy is the keys and the calls for one of several copies of each row. The calls differ only in their arguments and filters.
+type Copy struct {
+	Keys  []expr.Expr
+	Calls []*expr.Aggregation
+}
+
+// AggregateCopies is Aggregate for the copies, at most MostSetsApart. It makes none, but gives each a table without its literals.
+func (q *Query) AggregateCopies(input Rows, copies []Copy, output []*expr.Column, size Estimate) Rows {
+	all := &setsApart{merging: newPartial(input, copies[0].Keys, copies[0].Calls)}
+	for _, c := range copies {
+		live, values := liveKeys(c.Keys)
+		own := newPartial(input, values, c.Calls)
+		own.firstTrial, own.taskRows = trialGroups, size.Rows/float64(len(copies)*q.context.DefaultParallelism())
+		all.sets = append(all.sets, groupingSet{keys: c.Keys, live: live, table: own})
+	}
+	return q.rows(q.combineFrom(input, all, all.merging, size), output)
+}
+
+// setsApart aggregates in a table for each set, without its literals. A coarse set's
 // table then stays in the CPU's cache, and a fine one is bypassed by itself.
 // Each table takes what the coarsest of those finer than it has merged already.
 type setsApart struct {
@@ -43,11 +61,11 @@ type setsApart struct {
 }
 
 type groupingSet struct {
-	keys    []expr.Expr
-	live    []int // the keys that its table has
-	merging *partialAggregate
-	feed    int  // whose states it takes: 0 for the input, or else the number of a set, from 1
-	finest  bool // its input is merged already
+	keys   []expr.Expr
+	live   []int // the keys that its table has
+	table  *partialAggregate
+	feed   int  // whose states it takes: 0 for the input, or else the number of a set, from 1
+	finest bool // its input is merged already
 }
 
 func newSetsApart(merging *partialAggregate, columns, state []*expr.Column, sets [][]expr.Expr) *setsApart {
@@ -55,38 +73,44 @@ func newSetsApart(merging *partialAggregate, columns, state []*expr.Column, sets
 	columnsIn := func(keys []expr.Expr) int { return len(expr.ColumnsOf(keys...)) }
 	feeds := [][]*expr.Column{columns}
 	for _, keys := range slices.SortedStableFunc(slices.Values(sets), func(a, b []expr.Expr) int { return columnsIn(b) - columnsIn(a) }) {
-		live, values, given := liveKeys(keys)
+		live, values := liveKeys(keys)
+		given := make([]*expr.Column, len(values))
+		for i, value := range values {
+			if given[i], _ = value.(*expr.Column); given[i] == nil {
+				given[i] = expr.NewColumn("literal", value.Type())
+			}
+		}
 		finer := len(feeds) - 1
 		for slices.ContainsFunc(values, func(key expr.Expr) bool { return !expr.SetOf(feeds[finer]).Covers(key) }) {
 			finer--
 		}
 		own := &partialAggregate{input: slices.Concat(feeds[finer], state), values: slices.Concat(values, expr.List(state)), merges: true, firstTrial: trialGroups}
 		own.keys, own.calls = expr.Types(values), merging.calls
-		s.sets = append(s.sets, groupingSet{keys: keys, live: live, merging: own, feed: finer, finest: columnsIn(keys) == len(columns)})
+		s.sets = append(s.sets, groupingSet{keys: keys, live: live, table: own, feed: finer, finest: columnsIn(keys) == len(columns)})
 		feeds = append(feeds, given)
 	}
 	return s
 }
 
-// liveKeys returns the keys that are columns: their places, themselves, and their columns in a table's output.
+// liveKeys returns the keys that are not literals, and their places.
 // If there are none it keeps a literal, since a table without keys would make a group even of no rows.
-func liveKeys(keys []expr.Expr) (places []int, values []expr.Expr, output []*expr.Column) {
+func liveKeys(keys []expr.Expr) (places []int, values []expr.Expr) {
 	for i, key := range keys {
-		if column, ok := key.(*expr.Column); ok {
-			places, values, output = append(places, i), append(values, key), append(output, column)
+		if _, constant := key.(*expr.Literal); !constant {
+			places, values = append(places, i), append(values, key)
 		}
 	}
 	if places == nil {
-		return []int{0}, keys[:1], []*expr.Column{expr.NewColumn("literal", keys[0].Type())}
+		return []int{0}, keys[:1]
 	}
-	return places, values, output
+	return places, values
 }
 
 func (s *setsApart) open(task *rdd.Task, out *spool) (filling, error) {
 	all := &setTables{out: s.merging.newScatterer(task.Budget(), out)}
 	feeds := []*setFeed{&all.setFeed}
 	for _, set := range s.sets {
-		own := *set.merging
+		own := *set.table
 		own.mostListBytes = s.merging.mostListBytes
 		padder := &setPadder{keys: set.keys, live: set.live, constants: make([]vector.Vector, len(set.keys)), to: all.out}
 		table, err := own.start(task.Budget(), padder)

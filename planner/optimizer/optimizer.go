@@ -112,7 +112,7 @@ func narrow(n plan.Node) plan.Node {
 }
 
 func (o *optimizer) arrange(n plan.Node) plan.Node {
-	return mapSubqueries(plan.Select(o.orderJoins(o.aggregateEarly(o.joinWindows(n))), n.Output()), o.arrange)
+	return mapSubqueries(plan.Select(o.splitAlternatives(o.orderJoins(o.aggregateEarly(o.joinWindows(n)))), n.Output()), o.arrange)
 }
 
 // mapSubqueries rewrites the plan of each outermost subquery, once however often it is written.
