@@ -113,8 +113,32 @@ func (f *localFile) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 func (localFileSystem) Create(_ context.Context, path string) (io.WriteCloser, error) {
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	return &localWriter{file: file}, nil
 }
+
+// localWriter has the disk work while the file is being made, which leaves its sync little to wait for.
+type localWriter struct {
+	file          *os.File
+	size, started int64
+}
+
+func (w *localWriter) Write(p []byte) (int, error) {
+	const stepBytes = 4 << 20
+	n, err := w.file.Write(p)
+	// The last page is left out, as it would be written twice.
+	if w.size += int64(n); w.size-w.started >= stepBytes {
+		end := w.size &^ (stepBytes - 1)
+		startWriteBack(w.file, w.started, end-w.started)
+		w.started = end
+	}
+	return n, err
+}
+
+func (w *localWriter) Close() error { return w.file.Close() }
 
 func (localFileSystem) Mkdir(_ context.Context, path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {

@@ -241,10 +241,11 @@ func (p *partialGroups) presetIfDense() error {
 func (p *partialGroups) reduces() bool {
 	const leastReduction = 6
 	rows, groups, allGroups := float64(p.rows), float64(p.count()), p.allGroups()
-	if p.grouper.Hashed() < trialGroups { // A short trial shows only whether there is next to no gain.
-		return allGroups < p.spec.taskRows
+	taskRows := max(p.spec.taskRows, 4*rows) // The estimate may be far too low.
+	if p.grouper.Hashed() < trialGroups {    // A short trial shows only whether there is next to no gain.
+		return allGroups < taskRows
 	}
-	return allGroups < mostPartialGroups/2 && (leastReduction*allGroups < p.spec.taskRows || 2*groups < rows)
+	return allGroups < mostPartialGroups/2 && (leastReduction*allGroups < taskRows || 2*groups < rows)
 }
 
 func (p *partialGroups) drain() error {
