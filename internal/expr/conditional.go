@@ -104,6 +104,9 @@ type caseWhen struct {
 
 func (c compiler) compileCase(e *Call) (evaluator, error) {
 	c = c.conditional()
+	if mapped, err := c.compileMapping(e); mapped != nil {
+		return mapped, err
+	}
 	compiled, args := &caseWhen{mosaic: mosaic{result: e.Type()}}, e.Args
 	var results []Expr
 	for ; len(args) > 1; args = args[2:] {

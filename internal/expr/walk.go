@@ -190,3 +190,28 @@ func sameValues(a, b *vector.Vector) bool {
 func (a *Aggregation) DependsOnOrder() bool {
 	return a.Function.Aggregate().OrderSensitive || a.Type().IsFloating()
 }
+
+// LeadingMemberships returns, each as an IN, the first conditions that compare the same value with constants.
+func LeadingMemberships(conditions []Expr) (run []*InSet) {
+	for _, condition := range conditions {
+		in := asMembership(condition)
+		if in == nil || len(run) > 0 && !Equal(in.Value, run[0].Value) {
+			break
+		}
+		run = append(run, in)
+	}
+	return run
+}
+
+func asMembership(e Expr) *InSet {
+	in, _ := e.(*InSet)
+	for i, arg := range ArgsOf(e, "=") {
+		if literal, ok := arg.(*Literal); ok && !IsNull(literal) {
+			in = &InSet{Value: e.Children()[1-i], Set: literal.Value}
+		}
+	}
+	if in == nil || IsVolatile(in.Value) || !in.Value.Type().Equal(in.Set.Type) {
+		return nil
+	}
+	return in
+}

@@ -21,7 +21,7 @@ func timeWindows() []Scalar {
 				return nil
 			}), giving(func(c *cell) int64 { return c.args[0].Children[1].Int(c.row) - 1 })),
 		{Name: "(event time)", Resolve: checked(1, 1, eventTime, givesFirst), Kernel: always(copyFirst), Total: true},
-		{Name: "(time windows)", Resolve: checked(2, 4, eventTime, resolveTimeWindows), Kernel: givingList(appendTimeWindows)},
+		{Name: "(time windows)", Resolve: checked(2, 4, eventTime, resolveTimeWindows), Kernel: perKernel(listTimeWindows)},
 	}
 }
 
@@ -33,13 +33,13 @@ func eventTime(s Site) error {
 }
 
 // windowLengths returns the length, the step and the offset, in microseconds.
-func windowLengths(count int, argument func(int) *vector.Vector, row int) (length, step, offset int64) {
+func windowLengths(s Site) (length, step, offset int64) {
 	const day = 24 * 60 * 60 * 1_000_000
-	micros := func(i int) int64 { return argument(i).Children[1].Int(row)*day + argument(i).Children[2].Int(row) }
-	if count > 3 {
+	micros := func(i int) int64 { return s.Constant(i).Children[1].Int(0)*day + s.Constant(i).Children[2].Int(0) }
+	if len(s.Args) > 3 {
 		offset = micros(3)
 	}
-	return micros(1), micros(min(count-1, 2)), offset
+	return micros(1), micros(min(len(s.Args)-1, 2)), offset
 }
 
 func resolveTimeWindows(s Site) error {
@@ -50,22 +50,31 @@ func resolveTimeWindows(s Site) error {
 			return named.mismatch("UNEXPECTED_INPUT_TYPE", "argument %d must be a constant interval without months, such as '5 minutes'", i+1)
 		}
 	}
-	if length, step, offset := windowLengths(len(s.Args), s.Constant, 0); step <= 0 || step > length || max(offset, -offset) >= step {
+	if length, step, offset := windowLengths(s); step <= 0 || step > length || max(offset, -offset) >= step {
 		return named.mismatch("PARAMETER_CONSTRAINT_VIOLATION", "the step must be positive, at most the length, and more than the offset")
 	}
 	return nil
 }
 
-func appendTimeWindows(c *cell, windows *vector.Vector) {
-	length, step, offset := windowLengths(len(c.args), func(i int) *vector.Vector { return c.args[i] }, c.row)
-	if !c.fitsList(windows.Len, uint64(length/step)) {
-		return
-	}
-	at := c.int(0)
-	for start := at - ((at-offset)%step+step)%step; start+length > at; start -= step {
-		windows.Grow(1)
-		for i, bound := range windows.Children {
-			setInt(bound, bound.Grow(1), start+int64(i)*length)
+func listTimeWindows(s Site) kernelMaker {
+	length, step, offset := windowLengths(s)
+	return givingList(func(c *cell, windows *vector.Vector) {
+		at := c.int(0)
+		past := (at - offset) % step
+		past += past >> 63 & step
+		count := int64(1)
+		if step < length {
+			count = (length - past + step - 1) / step
 		}
-	}
+		if !c.fitsList(windows.Len, uint64(count)) {
+			return
+		}
+		first := windows.Grow(int(count))
+		for i, bound := range windows.Children {
+			bound.Grow(int(count))
+			for k := range count {
+				bound.Values[int64]()[first+int(k)] = at - past - k*step + int64(i)*length
+			}
+		}
+	})
 }

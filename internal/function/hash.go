@@ -7,7 +7,9 @@ import (
 	"crypto/sha512"
 	"encoding/hex"
 	"hash/crc32"
+	"slices"
 
+	"github.com/gosql/gosql/internal/function/md5s"
 	"github.com/gosql/gosql/internal/function/sparkhash"
 	"github.com/gosql/gosql/internal/memory"
 	"github.com/gosql/gosql/internal/types"
@@ -23,7 +25,7 @@ func hashes() []Scalar {
 		safe("crc32", "The CRC-32 checksum of some bytes.", Example{"crc32('a')", "3904355907"}, takes(types.Long, types.Binary),
 			giving(func(c *cell) int64 { return int64(crc32.ChecksumIEEE(c.text(0))) })),
 		safe("md5", "The MD5 digest of some bytes, in hexadecimal.", Example{"md5('a')", "0cc175b9c0f1b6a831c399e269772661"}, takes(types.String, types.Binary),
-			givingText(func(c *cell, dst []byte) []byte { return hex.AppendEncode(dst, new(md5.Sum(c.text(0)))[:]) })),
+			always(md5Digests)),
 		safe("sha1", "The SHA-1 digest of some bytes, in hexadecimal.", Example{"sha1('a')", "86f7e437faa5a7fce15d1ddcb9eaeaea377667b8"}, takes(types.String, types.Binary),
 			givingText(func(c *cell, dst []byte) []byte { return hex.AppendEncode(dst, new(sha1.Sum(c.text(0)))[:]) }), "sha"),
 		safe("sha2", "The SHA-2 digest of some bytes, in hexadecimal: of 224, 256, 384 or 512 bits, where 0 means 256.", Example{"left(sha2('a', 256), 8)", "ca978112"},
@@ -75,4 +77,23 @@ func appendSHA2(c *cell, dst []byte) []byte {
 	}
 	c.setNull()
 	return dst
+}
+
+func md5Digests(out *vector.Vector, args []*vector.Vector) error {
+	var texts [md5s.Lanes][]byte
+	var digests [md5s.Lanes][md5.Size]byte
+	var digits [2 * md5.Size]byte
+	for rows := range slices.Chunk(vector.AllRows(out.Len), md5s.Lanes) {
+		for lane, row := range rows {
+			if texts[lane] = nil; out.Valid.Allows(row) {
+				texts[lane] = args[0].Bytes(int(row))
+			}
+		}
+		md5s.Sum(&digests, &texts)
+		for lane, row := range rows {
+			hex.Encode(digits[:], digests[lane][:])
+			out.SetBytes(int(row), digits[:])
+		}
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/gosql/gosql/internal/expr"
 	"github.com/gosql/gosql/internal/function"
 	"github.com/gosql/gosql/internal/types"
+	"github.com/gosql/gosql/internal/vector"
 )
 
 var negations = map[string]string{
@@ -28,7 +29,7 @@ func simplifyStep(e expr.Expr) expr.Expr {
 	case "and":
 		return simplifyConnective(expr.Conjuncts(e), false, expr.And)
 	case "or":
-		return factorOut(simplifyConnective(expr.Disjuncts(e), true, expr.Or))
+		return factorOut(simplifyConnective(mergeEqualities(expr.Disjuncts(e)), true, expr.Or))
 	case "not":
 		return negate(call.Args[0])
 	}
@@ -40,6 +41,29 @@ func simplifyConnective(terms []expr.Expr, decisive bool, connect func(...expr.E
 		return expr.Bool(decisive)
 	}
 	return connect(slices.DeleteFunc(terms, func(e expr.Expr) bool { return expr.IsBool(e, !decisive) })...)
+}
+
+// mergeEqualities turns neighboring branches of an OR that compare one value with several constants into an IN.
+func mergeEqualities(branches []expr.Expr) (merged []expr.Expr) {
+	const leastConstants = 4
+	for len(branches) > 0 {
+		run := expr.LeadingMemberships(branches)
+		if len(run) < 2 {
+			merged, branches = append(merged, branches[0]), branches[1:]
+			continue
+		}
+		set := vector.New(run[0].Set.Type, 0)
+		for _, in := range run {
+			set.Append(in.Set, nil)
+		}
+		if set.Len < leastConstants {
+			merged = append(merged, branches[:len(run)]...)
+		} else {
+			merged = append(merged, &expr.InSet{Value: run[0].Value, Set: set})
+		}
+		branches = branches[len(run):]
+	}
+	return merged
 }
 
 func negate(e expr.Expr) expr.Expr {
