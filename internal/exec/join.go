@@ -63,7 +63,11 @@ func (j *hashJoin) newTable(blocks []*vector.Batch, lookups float64, crew parall
 	// Each has steps for one goroutine alone, which the other fills.
 	parts := []func(){func() {
 		keys = concat(expr.Types(j.build[:keyCount]), blocks, crew)
-		table.index = hashtable.NewIndex(keys, j.NullSafe, lookups, crew)
+		if j.onlyFindsKeys() {
+			table.index = hashtable.NewIndexOfKeys(keys, j.NullSafe, lookups, crew)
+		} else {
+			table.index = hashtable.NewIndex(keys, j.NullSafe, lookups, crew)
+		}
 	}, func() {
 		rest := make([]*vector.Batch, len(blocks))
 		for i, block := range blocks {
@@ -154,6 +158,9 @@ func (q *Query) worthSharing(bytes int64, spec JoinSpec, probes float64) bool {
 	const cheapBytes, probeRowBytes = 256 << 20, 16
 	return shape.InProcess || len(spec.BuildKeys) == 0 || float64(bytes)*float64(shape.Executors) <= max(cheapBytes, probes*probeRowBytes)
 }
+
+// onlyFindsKeys reports whether the join never asks which build rows have a key.
+func (s *JoinSpec) onlyFindsKeys() bool { return s.Residual == nil && !s.Pairs && s.Build == None }
 
 func (s *JoinSpec) needs() expr.ColumnSet {
 	needs := expr.SetOf(s.Output)

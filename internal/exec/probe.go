@@ -66,7 +66,7 @@ func (p *prober) match(batch *vector.Batch, matched []bool, emit emitter) error 
 	if p.table.band != nil {
 		candidates = &p.band
 		p.band.find(p.table.band, batch)
-	} else if found := p.lookup.Find(p.table.index, leading(batch, len(j.NullSafe))); p.residual == nil && !j.Pairs && j.Build == None {
+	} else if found := p.lookup.Find(p.table.index, leading(batch, len(j.NullSafe))); j.onlyFindsKeys() {
 		for _, row := range found {
 			matched[row] = true
 		}

@@ -312,7 +312,7 @@ func (s *scatterer) cut(ordered, ends []int32) error {
 	return nil
 }
 
-// concat returns blocks end to end, each column with room for one more row.
+// concat returns blocks end to end.
 func concat(columns []types.Type, blocks []*vector.Batch, crew parallel.Crew) *vector.Batch {
 	all := vector.NewBatch(columns)
 	for _, block := range blocks {

@@ -103,7 +103,7 @@ type membership struct {
 
 func (c compiler) compileMembership(e *InSet) (evaluator, error) {
 	value, err := c.compile(e.Value)
-	m := &membership{value: value, index: hashtable.NewIndex(vector.BatchOf(e.Set), []bool{false}, vector.BatchRows, 1)}
+	m := &membership{value: value, index: hashtable.NewIndexOfKeys(vector.BatchOf(e.Set), []bool{false}, vector.BatchRows, 1)}
 	for i := range e.Set.Len {
 		m.hasNull = m.hasNull || e.Set.IsNull(i)
 	}

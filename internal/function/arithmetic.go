@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gosql/gosql/internal/decimal"
+	"github.com/gosql/gosql/internal/function/javamath"
 	"github.com/gosql/gosql/internal/simd"
 	"github.com/gosql/gosql/internal/sqlerr"
 	"github.com/gosql/gosql/internal/types"
@@ -257,9 +258,9 @@ func floatKernel[T vector.Float](c *Call) Kernel {
 }
 
 func floatRemainder[T vector.Float](a, b T, positive bool) T {
-	rest := T(math.Mod(float64(a), float64(b)))
+	rest := T(javamath.Mod(float64(a), float64(b)))
 	if rest < 0 && positive {
-		return T(math.Mod(float64(rest+b), float64(b)))
+		return T(javamath.Mod(float64(rest+b), float64(b)))
 	}
 	return rest
 }

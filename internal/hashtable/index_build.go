@@ -14,16 +14,20 @@ import (
 // NULL equals NULL in the columns that nullSafe marks, and nothing in the others.
 // Without columns, all rows have the same key.
 func NewIndex(keys *vector.Batch, nullSafe []bool, lookups float64, crew parallel.Crew) *Index {
-	b := indexBuilder{Index: &Index{}, crew: crew, ids: memory.Uncleared[int32](keys.Len)}
-	if len(keys.Columns) == 1 && (!nullSafe[0] || keys.Columns[0].Valid == nil) {
-		if set := newDenseSet(keys.Columns[0], lookups); set.bitmap != nil {
-			b.dense = set
-			b.indexDense(keys.Columns[0])
-			return b.Index
-		}
-	}
-	if repeated := b.hashKeys(keys, nullSafe); repeated {
+	b := indexBuilder{Index: &Index{}, crew: crew}
+	if b.findDense(keys, nullSafe, lookups) {
+		b.indexDense(keys.Columns[0])
+	} else if repeated := b.hashKeys(keys, nullSafe); repeated {
 		b.listRows(keys.Len)
+	}
+	return b.Index
+}
+
+// NewIndexOfKeys is NewIndex for a Prober that only asks which keys are there, by Find.
+func NewIndexOfKeys(keys *vector.Batch, nullSafe []bool, lookups float64, crew parallel.Crew) *Index {
+	b := indexBuilder{Index: &Index{}, crew: crew}
+	if !b.findDense(keys, nullSafe, lookups) {
+		b.hashKeys(keys, nullSafe)
 	}
 	return b.Index
 }
@@ -41,7 +45,17 @@ func (b *indexBuilder) zeros[T int32 | uint64](n int) []T {
 	return values
 }
 
+func (b *indexBuilder) findDense(keys *vector.Batch, nullSafe []bool, lookups float64) bool {
+	if len(keys.Columns) == 1 && (!nullSafe[0] || keys.Columns[0].Valid == nil) {
+		if set := newDenseSet(keys.Columns[0], lookups); set.bitmap != nil {
+			b.dense = set
+		}
+	}
+	return b.dense != nil
+}
+
 func (b *indexBuilder) indexDense(key *vector.Vector) {
+	b.ids = memory.Uncleared[int32](key.Len)
 	distinct := 0
 	b.ranks = memory.Uncleared[int32](len(b.dense.bitmap))
 	for i, word := range b.dense.bitmap {
@@ -83,6 +97,7 @@ func (b *indexBuilder) inOrder() bool {
 
 // hashKeys numbers each key by one of its rows, so that the table needs no copy of it. It reports whether a key has several.
 func (b *indexBuilder) hashKeys(keys *vector.Batch, nullSafe []bool) bool {
+	b.ids = memory.Uncleared[int32](keys.Len)
 	b.table = table{keys: keys, slots: b.zeros[uint64](slotsFor(keys.Len))}
 	var repeated atomic.Bool
 	b.crew.Ranges(keys.Len, vector.BatchRows, func() func(int, int) {

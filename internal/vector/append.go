@@ -173,7 +173,7 @@ func (v *Vector) Clone(rows []int32) *Vector {
 	return clone
 }
 
-// Concat returns flat vectors, at least one, end to end, with room for one more row.
+// Concat returns flat vectors, at least one, end to end.
 // It shares their strings, so they must not change afterwards.
 func Concat(parts []*Vector, crew parallel.Crew) *Vector {
 	all := New(parts[0].Type, 0)
@@ -183,13 +183,13 @@ func Concat(parts []*Vector, crew parallel.Crew) *Vector {
 	}
 	total, width := starts[len(parts)], all.Layout.Width()
 	if all.Layout > Views || slices.ContainsFunc(parts, func(part *Vector) bool { return part.Layout != all.Layout || part.Dict != nil }) {
-		all.Reset(all.Type, total+1).Reset(all.Type, 0)
+		all.Reset(all.Type, total).Reset(all.Type, 0)
 		for _, part := range parts {
 			all.Append(part, nil)
 		}
 		return all
 	}
-	all.Len, all.Data = total, memory.Uncleared[byte]((total + 1) * width)[:total*width]
+	all.Len, all.Data = total, memory.Uncleared[byte](total*width)
 	const leastBytes = 64 << 10
 	min(crew, parallel.Crew(len(all.Data)/leastBytes)).Each(len(parts), func(i int) {
 		if all.Layout != Views {

@@ -44,3 +44,15 @@ func Hypot(x, y float64) float64 {
 	high, low := upper(2*a), upper(b)
 	return math.Ldexp(math.Sqrt(float64(high*low)+(float64(gap*gap)+(float64(high*(b-low))+float64((2*a-high)*b)))), exponent)
 }
+
+// Mod is math.Mod without a step for each bit of the quotient.
+func Mod(a, b float64) float64 {
+	x, y := math.Abs(a), math.Abs(b)
+	// The fused remainder is exact. It is negative if the quotient was rounded up to a whole number.
+	if quotient := math.Trunc(x / y); quotient < 1<<52 {
+		if rest := math.FMA(-quotient, y, x); rest >= 0 {
+			return math.Copysign(rest, a)
+		}
+	}
+	return math.Mod(a, b)
+}

@@ -83,10 +83,26 @@ func TestSlicesAgreeWithSingleValues(t *testing.T) {
 		Powers(powers, x, y)
 		for i := range x {
 			for name, pair := range map[string][2]float64{"exp": {exps[i], Exp(x[i])}, "log": {logs[i], Log(x[i])}, "pow": {powers[i], Pow(x[i], y[i])}} {
-				if got, want := pair[0], pair[1]; math.Float64bits(got) != math.Float64bits(want) && !(math.IsNaN(got) && math.IsNaN(want)) {
+				if got, want := pair[0], pair[1]; !sameDouble(got, want) {
 					t.Fatalf("%s of %v and %v is %v, want %v", name, x[i], y[i], got, want)
 				}
 			}
 		}
 	}
+}
+
+func TestModAgreesWithPackageMath(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100_000 {
+		b := []float64{random.NormFloat64(), 0.1, -7, 0, 3e-320, math.Inf(1), math.Float64frombits(random.Uint64())}[random.IntN(7)]
+		multiple := b * float64(random.Int64N(1<<random.IntN(60)))
+		a := []float64{multiple, math.Nextafter(multiple, 0), -multiple, 1000 * random.NormFloat64(), math.Float64frombits(random.Uint64())}[random.IntN(5)]
+		if got, want := Mod(a, b), math.Mod(a, b); !sameDouble(got, want) {
+			t.Fatalf("%v mod %v is %v, want %v", a, b, got, want)
+		}
+	}
+}
+
+func sameDouble(a, b float64) bool {
+	return math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b)
 }

@@ -55,30 +55,30 @@ func vectorized(values []float64) int {
 
 func exps(dst, x []float64) (done int) {
 	if done = vectorized(dst); done > 0 {
-		expsAVX2(&dst[0], &x[0], done)
+		expsAVX2(&dst[0], &x[0], done, &constants)
 	}
 	return done
 }
 
 //go:noescape
-func expsAVX2(dst, x *float64, n int)
+func expsAVX2(dst, x *float64, n int, constants *table)
 
 func logs(dst, x []float64) (done int) {
 	if done = vectorized(dst); done > 0 {
-		logsAVX2(&dst[0], &x[0], done)
+		logsAVX2(&dst[0], &x[0], done, &constants)
 	}
 	return done
 }
 
 //go:noescape
-func logsAVX2(dst, x *float64, n int)
+func logsAVX2(dst, x *float64, n int, constants *table)
 
 func powers(dst, x, y []float64) (done int) {
 	if done = vectorized(dst); done > 0 {
-		powersAVX2(&dst[0], &x[0], &y[0], done)
+		powersAVX2(&dst[0], &x[0], &y[0], done, &constants)
 	}
 	return done
 }
 
 //go:noescape
-func powersAVX2(dst, x, y *float64, n int)
+func powersAVX2(dst, x, y *float64, n int, constants *table)

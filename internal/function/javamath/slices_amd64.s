@@ -16,9 +16,8 @@
 
 // Each loop counts in AX, has its constants at R8, and marks in Y15 the lanes that it leaves to Go.
 #define BEGIN \
-	MOVQ dst+0(FP), DI;      \
-	MOVQ x+8(FP), SI;        \
-	LEAQ ·constants(SB), R8; \
+	MOVQ dst+0(FP), DI; \
+	MOVQ x+8(FP), SI;   \
 	XORQ AX, AX
 
 #define STORE(result) \
@@ -72,9 +71,10 @@
 	OR(e, e, table_twoTo52(R8)); \
 	SUB(e, e, table_biasedTwoTo52(R8))
 
-TEXT ·expsAVX2(SB), NOSPLIT, $0-24
+TEXT ·expsAVX2(SB), NOSPLIT, $0-32
 	BEGIN
 	MOVQ n+16(FP), CX
+	MOVQ constants+24(FP), R8
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -101,9 +101,10 @@ loop:
 	NEXT
 	RET
 
-TEXT ·logsAVX2(SB), NOSPLIT, $0-24
+TEXT ·logsAVX2(SB), NOSPLIT, $0-32
 	BEGIN
 	MOVQ n+16(FP), CX
+	MOVQ constants+24(FP), R8
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -166,10 +167,11 @@ loop:
 	NEXT
 	RET
 
-TEXT ·powersAVX2(SB), NOSPLIT, $0-32
+TEXT ·powersAVX2(SB), NOSPLIT, $0-40
 	BEGIN
 	MOVQ y+16(FP), DX
 	MOVQ n+24(FP), CX
+	MOVQ constants+32(FP), R8
 
 loop:
 	VMOVUPD   (SI)(AX*8), Y0
