@@ -269,15 +269,16 @@ func countUnits(s Site) (Kernel, error) {
 	}
 	zone := s.zone()
 	// position counts months of 32 days, in which a part of a month never makes a whole one.
-	position := func(wall int64) int64 {
-		days, micros := datetime.Split(wall)
+	position := func(days int32) int64 {
 		year, month, day := datetime.Civil(days)
-		return int64((12*year+int(month))*32+day)*datetime.Day + micros
+		return int64((12*year+int(month))*32 + day)
 	}
 	return giving(func(c *cell) int64 {
 		start, end := zone.Wall(c.int(1)), zone.Wall(c.int(2))
 		if unit.months > 0 {
-			return (position(end) - position(start)) / (32 * datetime.Day * unit.months)
+			// As in Java, only whole days count.
+			first, _ := datetime.Split(start)
+			return (position(first+int32((end-start)/datetime.Day)) - position(first)) / (32 * unit.months)
 		}
 		return (end - start) / unit.micros
 	})(s)

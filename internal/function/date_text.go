@@ -67,10 +67,11 @@ func parseKernel(s Site) (Kernel, error) {
 	case toSeconds && s.Args[0].Kind == types.KindDate:
 		zone := s.zone()
 		return byDay(func(days int32) int64 {
-			return datetime.FloorDiv(zone.Instant(int64(days)*datetime.Day), datetime.Second)
+			return zone.Instant(int64(days)*datetime.Day) / datetime.Second
 		}), nil
 	case toSeconds && s.Args[0].IsDatetime():
-		return mapValues(func(instant int64) int64 { return datetime.FloorDiv(instant, datetime.Second) }), nil
+		// Unlike unix_seconds and a cast, Spark rounds toward 1970 here.
+		return mapValues(func(instant int64) int64 { return instant / datetime.Second }), nil
 	case s.Args[0].Kind != types.KindString || len(s.Args) == 1 && !toSeconds:
 		cast, err := castKernel(s.Call)
 		return func(out *vector.Vector, args []*vector.Vector) error {

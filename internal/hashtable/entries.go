@@ -11,7 +11,8 @@ type entryMemo[T any] struct {
 	slice      vector.Vector
 }
 
-// knows reports whether the entries of a key's dictionary have been searched. When that is due, it gives them to search in order.
+// knows reports whether the entries of a key's dictionary have been searched. Once they are at most
+// entriesPerRow times the rows, it gives them to search in order.
 func (m *entryMemo[T]) knows(target *T, key *vector.Vector, entriesPerRow int, search func(start int, entries *vector.Vector)) bool {
 	dict := key.Dict
 	if len(key.Codes) == 0 || dict.ID == 0 {

@@ -104,7 +104,8 @@ func (p *Prober) Find(x *Index, keys *vector.Batch) []int32 {
 }
 
 func (p *Prober) knowsEntries(key *vector.Vector) bool {
-	return p.memo.knows(p.index, key, 1, func(start int, entries *vector.Vector) {
+	const mostEntries = 1 << 18 // Their numbers are outside the memory budget.
+	return key.Base().Len <= mostEntries && p.memo.knows(p.index, key, 1, func(start int, entries *vector.Vector) {
 		p.entryIDs = memory.Resize(p.entryIDs, key.Dict.Len)
 		p.finder.find(&p.index.table, []*vector.Vector{entries}, p.entryIDs[start:][:entries.Len], false)
 	})
