@@ -56,9 +56,21 @@ func scaleCalendar(c *cell, interval datetime.CalendarInterval, factor float64) 
 func (k clock) moveByCalendar(value, sign int64, interval datetime.CalendarInterval) (int64, bool) {
 	days, micros := k.split(value)
 	if k.dates {
-		return datetime.AddMonths(days, int32(sign)*interval.Months) + sign*int64(interval.Days) + datetime.FloorDiv(sign*interval.Micros, datetime.Day), true
+		return datetime.AddMonths(days, int32(sign)*interval.Months) + sign*int64(interval.Days), true
 	}
-	moved, ok := k.joinNear(datetime.AddMonths(days, int32(sign)*interval.Months)+sign*int64(interval.Days), micros, value)
+	// The months come first, and may lead to a time that the clocks skip.
+	moved, ok := k.joinNear(datetime.AddMonths(days, int32(sign)*interval.Months), micros, value)
+	if days, micros = k.split(moved); ok {
+		moved, ok = k.joinNear(int64(days)+sign*int64(interval.Days), micros, moved)
+	}
 	moved, fits := decimal.FromInt64(moved).Add(decimal.FromInt64(sign * interval.Micros)).Int64()
 	return moved, ok && fits
+}
+
+// moveMidnight moves the start of a date, and returns the date that it reaches.
+func (k clock) moveMidnight(days, sign int64, interval datetime.CalendarInterval) (int64, bool) {
+	start, fits := k.join(days, 0)
+	moved, ok := k.moveByCalendar(start, sign, interval)
+	date, _ := k.split(moved)
+	return int64(date), fits && ok
 }

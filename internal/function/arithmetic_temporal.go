@@ -128,12 +128,16 @@ func temporalKernel(c *Call) Kernel {
 		switch {
 		case isCalendar(amount):
 			interval := calendarInterval(args[1-i], row)
-			if clock.dates && interval.Micros != 0 && c.Env.ANSI {
+			switch {
+			case !clock.dates || interval.Micros == 0:
+				moved, ok = clock.moveByCalendar(moved, sign, interval)
+			case c.Env.ANSI:
 				return c.raise(out, row, func() error {
 					return sqlerr.New("INVALID_INTERVAL_WITH_MICROSECONDS_ADDITION", "A date cannot move by hours, minutes or seconds.")
 				})
+			default:
+				moved, ok = c.clock(types.Timestamp).moveMidnight(moved, sign, interval)
 			}
-			moved, ok = clock.moveByCalendar(moved, sign, interval)
 		default:
 			moved, ok = clock.move(moved, sign*args[1-i].Int(row), amount)
 		}

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gosql/gosql/internal/function/javaregex"
+	"github.com/gosql/gosql/internal/javatext"
 	"github.com/gosql/gosql/internal/types"
 	"github.com/gosql/gosql/internal/vector"
 )
@@ -28,7 +29,7 @@ func regularExpressions() []Scalar {
 		fallible("regexp_instr", "The position of a regular expression's first match, from 1, or 0.", Example{"regexp_instr('año 12', '[0-9]')", "5"},
 			takesAtLeast(2, types.Int, types.String, types.String, types.Int), matching(giving[int32], func(c *cell, r *javaregex.Regexp) (position int32) {
 				c.err = r.Each(c.text(0), func(m javaregex.Match) bool {
-					position = int32(utf8.RuneCount(c.text(0)[:m.Start])) + 1
+					position = int32(javatext.Length(c.text(0)[:m.Start])) + 1
 					return false
 				})
 				return position
@@ -121,7 +122,10 @@ func positiveStart(s Site) error {
 
 func replaceMatches(c *cell, r *javaregex.Regexp) []byte {
 	text := c.text(0)
-	start := prefixSize(text, c.intOr(3, 1)-1, types.String)
+	start, halved := javatext.PrefixSize(text, c.intOr(3, 1)-1)
+	if halved {
+		start += utf8.UTFMax
+	}
 	if start > 0 && start == len(text) {
 		return text
 	}

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
+	"github.com/gosql/gosql/internal/javatext"
 	"github.com/gosql/gosql/internal/sqlerr"
 )
 
@@ -84,9 +84,9 @@ func (d *Directive) finish(dst []byte, start int) []byte {
 		dst = append(dst[:start], bytes.ToUpper(dst[start:])...)
 	}
 	if d.has('-') {
-		return fill(dst, len(dst), ' ', d.width-utf8.RuneCount(dst[start:]))
+		return fill(dst, len(dst), ' ', d.width-javatext.Length(dst[start:]))
 	}
-	return fill(dst, start, ' ', d.width-utf8.RuneCount(dst[start:]))
+	return fill(dst, start, ' ', d.width-javatext.Length(dst[start:]))
 }
 
 // fill inserts a byte some times.
@@ -100,15 +100,15 @@ func fill(dst []byte, at int, c byte, count int) []byte {
 
 // AppendText writes text, cut to the precision.
 func (d *Directive) AppendText(dst, text []byte) []byte {
-	size := len(text)
-	if d.precision >= 0 {
-		size = 0
-		for range d.precision {
-			_, width := utf8.DecodeRune(text[size:])
-			size += width
-		}
+	start := len(dst)
+	if d.precision < 0 {
+		return d.finish(append(dst, text...), start)
 	}
-	return d.finish(append(dst, text[:size]...), len(dst))
+	size, halved := javatext.PrefixSize(text, int64(d.precision))
+	if dst = append(dst, text[:size]...); halved { // Java writes half a character so.
+		dst = append(dst, '?')
+	}
+	return d.finish(dst, start)
 }
 
 // appendSigned writes a sign and zeros around the digits that a function gives.
